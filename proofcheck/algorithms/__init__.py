@@ -1,0 +1,1 @@
+"""Learning algorithms, and the query models that they go through."""

@@ -1,0 +1,102 @@
+"""`check` and `value`."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from proofcheck.api.targets import load
+from proofcheck.conditions import values
+from proofcheck.conditions.analysis import DEFAULT_SECONDS, Analysis
+from proofcheck.display import brief, number_text
+from proofcheck.errors import InputError, Undecided
+from proofcheck.exact import fraction
+from proofcheck.model.claims import Claim, Statement
+from proofcheck.model.construction import Instance
+from proofcheck.model.language import Family
+from proofcheck.model.policies import BEST
+from proofcheck.results import Result
+from proofcheck.verdicts import Spread
+
+
+def check(
+    target: Any,
+    /,
+    *,
+    claims: Iterable[Claim | Statement | str] = (),
+    engine: str = "auto",
+    timeout: float = DEFAULT_SECONDS,
+    certificate: str | PathLike[str] | None = None,
+    **parameters: Any,
+) -> Result:
+    """Decide the target's claims, and `claims`, on one instance.
+
+    >>> check("tree", H=64).quantities["xi_r"]
+    Fraction(1, 13)
+    """
+    from proofcheck.referee.docket import gather
+    from proofcheck.referee.hearing import hear
+    from proofcheck.referee.judge import Judge
+
+    instance = load(target, **parameters)
+    if not isinstance(instance._subject, Family):
+        if claims or certificate:
+            raise InputError(
+                f"{instance.name} is no family of MDPs, so it takes neither claims nor a certificate."
+            )
+        return instance._subject._check(instance, timeout)
+    judge, docket = Judge(Analysis(instance, engine, timeout)), gather(instance, claims)
+    result = hear(judge, docket)
+    if certificate is None:
+        return result
+    from proofcheck.certificates.writing import certify_instance
+
+    return certify_instance(Path(certificate), judge, docket, result)
+
+
+def value(
+    target: Any,
+    /,
+    *,
+    policy: Any = BEST,
+    state: Any = None,
+    level: int = 0,
+    member: Any = None,
+    timeout: float = DEFAULT_SECONDS,
+    **parameters: Any,
+) -> Fraction:
+    """A policy's exact value, averaged over the members unless one is named.
+
+    Raises `Undecided` if it differs by secret, or if only a bracket is known.
+
+    >>> value("tree", H=8, L=0, policy="uniform")
+    Fraction(1, 6)
+    """
+    number = value_range(load(target, **parameters), policy, timeout, state=state, level=level, member=member)
+    if not number.is_exact:
+        cause = "differs by secret (fix one with secret=)" if number.is_closed else "is only bracketed"
+        raise Undecided(f"the value {cause}: {number_text(number)}")
+    return fraction(number.lower)
+
+
+def value_range(
+    instance: Instance, policy: Any, timeout: float, state: Any = None, level: int = 0, member: Any = None
+) -> Spread:
+    plain = (policy, state, level, member) == (BEST, None, 0, None)
+    if plain and instance._model is not None:
+        from proofcheck.engines.explicit.tuned import model_optimum
+
+        if (optimum := model_optimum(instance)) is not None:
+            return Spread.of(optimum)
+    analysis = Analysis(instance, seconds=timeout)
+    if fault := analysis.invalid_distribution():
+        raise InputError(
+            f"a distribution is negative or does not sum to 1, at {brief(fault, 300)}. Mend it first."
+        )
+    if plain:
+        number = values.best_average_value(analysis)
+    else:
+        number = values.value(analysis, policy, state, level=level, member=member)
+    analysis.rules.confirm_pure()
+    return number

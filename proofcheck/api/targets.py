@@ -1,0 +1,120 @@
+"""From a target as the user names it to an instance."""
+
+import hashlib
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from os import PathLike
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from proofcheck.errors import InputError
+from proofcheck.model.construction import Construction, Instance
+from proofcheck.model.language import Family
+from proofcheck.model.user_code import blame
+
+Target = str | PathLike[str] | Construction | Instance | Family
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel holds the built-ins inside the package; a checkout holds them beside it.
+_BUILT_INS = next(
+    path for path in (_PACKAGE / "constructions", _PACKAGE.parent / "constructions") if path.is_dir()
+)
+
+
+def load(target: Any, /, **parameters: Any) -> Instance:
+    """Set the parameters of a built-in name, `FILE.py[:NAME]`, a construction, or a model.
+
+    A model is a data file, `gym:ID`, a Gymnasium environment, a pair of arrays (P, R), or a list of those.
+    """
+    if isinstance(target, Instance):
+        if parameters:
+            raise InputError(f"{target.name} already has its parameters. Leave out {', '.join(parameters)}.")
+        return target
+    if isinstance(target, Family):
+        return Construction("family", "", lambda: target, ())(**parameters)
+    found = find_construction(target)
+    if found:
+        return found(**parameters)
+    from proofcheck.formats.reading import read_instance
+
+    return read_instance(target, parameters)
+
+
+def find_construction(target: Any) -> Construction | None:
+    """The construction that a target names, or None if it is a model."""
+    if isinstance(target, Construction):
+        return target
+    if isinstance(target, Instance):
+        return target._construction
+    if not isinstance(target, str | PathLike):
+        return None
+    text = str(target)
+    file, separator, name = text.rpartition(".py:")
+    if separator or text.endswith(".py"):
+        return _from_file(Path(f"{file}.py" if separator else text), name if separator else "")
+    if "." in text or ":" in text:
+        return None
+    return _built_in(text)
+
+
+def built_ins() -> dict[str, Construction]:
+    return {
+        name: each for path in sorted(_BUILT_INS.glob("*.py")) for name, each in _built_ins_of(path).items()
+    }
+
+
+@cache
+def _built_ins_of(path: Path) -> Mapping[str, Construction]:
+    return {name: replace(each, _built_in=True) for name, each in _declared_in(path).items()}
+
+
+def _built_in(name: str) -> Construction:
+    own_file = _BUILT_INS / f"{name.replace('-', '_')}.py"
+    nearby = _built_ins_of(own_file) if name.replace("-", "").isalnum() and own_file.is_file() else {}
+    found = nearby.get(name) or built_ins().get(name)
+    if found is None:
+        raise InputError(
+            f"there is no target called {name!r}. Give FILE.py, a model file, gym:ID, or one of: {', '.join(built_ins())}."
+        )
+    return found
+
+
+def _from_file(path: Path, name: str) -> Construction:
+    if not path.is_file():
+        raise InputError(f"there is no file {path}. Check the path, or start one with `proofcheck new NAME`.")
+    declared = _declared_in(path)
+    if not declared:
+        raise InputError(
+            f"{path} has no construction. Put @construction above the function that returns the Family."
+        )
+    if not name and len(declared) == 1:
+        return next(iter(declared.values()))
+    found = declared.get(name) or declared.get(name.replace("_", "-"))
+    if found is None:
+        raise InputError(
+            f"{path} has the constructions {', '.join(declared)}. Name one, as in {path}:{next(iter(declared))}."
+        )
+    return found
+
+
+def _declared_in(path: Path) -> dict[str, Construction]:
+    """Run the file afresh, with its folder importable as a script's is."""
+    path = path.resolve()
+    module = ModuleType(f"_proofcheck_{hashlib.sha256(bytes(path)).hexdigest()[:12]}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    sys.path.append(str(path.parent))
+    try:
+        exec(compile(path.read_bytes(), path, "exec"), vars(module))
+    except SyntaxError as error:
+        raise InputError(f"{path.name}:{error.lineno}: {error.msg}.") from None
+    except (Exception, SystemExit) as error:
+        raise blame(error, None, "the file") from None
+    finally:
+        sys.path.remove(str(path.parent))
+    found = [value for value in vars(module).values() if isinstance(value, Construction)]
+    own = [each for each in found if each._build.__module__ == module.__name__]
+    return {each.name: each for each in own or found}

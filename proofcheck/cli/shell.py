@@ -1,0 +1,72 @@
+"""What the commands share: their common arguments, their output and their errors."""
+
+import contextlib
+import json
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable
+from typing import Any, NamedTuple
+
+from proofcheck.errors import InputError, Undecided
+
+
+class Reply(NamedTuple):
+    """`shown` is printed through `str`, or under `--json` through its `to_json()`."""
+
+    shown: Any
+    exit_code: int = 0
+
+
+def add_target(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "target", metavar="TARGET", help="a built-in name, FILE.py[:NAME], a model file or gym:ID"
+    )
+    parser.add_argument(
+        "pairs", metavar="NAME=VALUE", nargs="*", help="parameters, such as H=64 or beta=1/10"
+    )
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON, with every number in full")
+
+
+def add_timeout(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--timeout", type=float, default=30.0, metavar="SECONDS", help="for each search (default: 30)"
+    )
+
+
+def read_pairs(pairs: Iterable[str]) -> dict[str, str]:
+    """The values stay text: only the target knows their types."""
+    read: dict[str, str] = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not (name and equals and value):
+            raise InputError(f"{pair!r} is not of the form NAME=VALUE. Write it without spaces, as in H=64.")
+        if read.setdefault(name, value) != value:
+            raise InputError(f"{name} is given twice, as {read[name]} and as {value}. Keep one.")
+    return read
+
+
+def carry_out(execute: Callable[[Namespace], Reply], arguments: Namespace) -> int:
+    sys.set_int_max_str_digits(0)
+    try:
+        # A construction's own `print` must not spoil the JSON.
+        with contextlib.redirect_stdout(sys.stderr):
+            reply = execute(arguments)
+        as_json = getattr(arguments, "json", False)
+        print(json.dumps(reply.shown.to_json(), indent=1) if as_json else reply.shown, flush=True)
+    except InputError as error:
+        print(f"proofcheck: {error}", file=sys.stderr)
+        return 2
+    except Undecided as reason:
+        print(f"proofcheck: unknown: {reason}", file=sys.stderr)
+        return 3
+    except KeyboardInterrupt:
+        print("proofcheck: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    return reply.exit_code

@@ -1,0 +1,1 @@
+"""The quantities and conditions that claims are made of."""

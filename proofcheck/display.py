@@ -1,0 +1,111 @@
+"""Results as short tables for a terminal."""
+
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from proofcheck.exact import is_exact, short_text
+from proofcheck.results import Finding, Result, Run
+from proofcheck.verdicts import Refuted, Spread, Unknown
+
+_WIDTH = 110
+
+
+def brief(value: Any, width: int = 72) -> str:
+    """Any fact on one line. `--json` has it in full."""
+    if isinstance(value, bool) or value is None:
+        return {True: "yes", False: "no", None: "-"}[value]
+    if isinstance(value, float):
+        return f"~{value:.4g}"
+    if is_exact(value):
+        return short_text(value)
+    if isinstance(value, Mapping):
+        text = ", ".join(f"{key}: {brief(item)}" for key, item in value.items())
+    elif type(value) in (list, tuple):
+        text = f"[{', '.join(brief(item) for item in value[:40])}]"
+    else:
+        text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(value))
+    return text if len(text) <= width else f"{text[: width - 13]}...{text[-10:]}"
+
+
+def number_text(number: Spread | None) -> str:
+    if number is None:
+        return "not determined"
+    if number.is_exact:
+        return short_text(number.lower)
+    lower, upper = short_text(number.lower), short_text(number.upper)
+    if number.is_closed:
+        return f"{lower} to {upper}"
+    return lower if lower == upper else f"in [{lower}, {upper}]"
+
+
+def table(rows: Iterable[Sequence[str]]) -> list[str]:
+    listed = list(rows)
+    widths = [max(map(len, column)) for column in zip(*listed, strict=True)]
+    return [
+        "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()
+        for row in listed
+    ]
+
+
+def paragraph(text: str, indent: str = "  ") -> str:
+    return textwrap.fill(brief(text, 2000), _WIDTH, initial_indent=indent, subsequent_indent=indent + "  ")
+
+
+def heading(target: str, parameters: Mapping[str, Any]) -> str:
+    return " ".join([target, *(f"{name}={brief(value)}" for name, value in parameters.items())])
+
+
+def result_text(result: Result) -> str:
+    numbers = table((name, number_text(number)) for name, number in result._numbers.items())
+    header = ("claim", "source", "verdict", "number")
+    unchecked = [paragraph(f"{entry.id}: {entry.reason}") for entry in result.not_checked]
+    assumed = {
+        fact: None for f in result.claims if not isinstance(f.verdict, Unknown) for fact in f.verdict.assumes
+    }
+    blocks = [
+        [heading(result.target, result.parameters)],
+        numbers,
+        table((name, f"= {formula}") for name, formula in result.formulas.items()),
+        table([header, *map(_claim_row, result.claims)]) if result.claims else [],
+        [line for finding in result.claims for line in _explanation(finding)],
+        ["Assumed:", *map(paragraph, assumed)] if assumed else [],
+        ["Not checked:", *unchecked] if unchecked else [],
+        [paragraph(note, "") for note in result.notes],
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def _claim_row(finding: Finding) -> tuple[str, ...]:
+    verdict = finding.verdict.name
+    if finding.verdict.scope == "all-parameters" and verdict == "proved":
+        verdict += " for all parameters"
+    if finding.is_contrary:
+        verdict = f"{verdict.upper()}, expected {finding.expected}"
+    elif finding.expected == verdict == "refuted":
+        verdict += ", as expected"
+    return (
+        brief(finding.id, 48),
+        brief(finding.source, 32),
+        verdict,
+        number_text(finding._number) if finding._number else "",
+    )
+
+
+def _explanation(finding: Finding) -> list[str]:
+    verdict = finding.verdict
+    if isinstance(verdict, Unknown):
+        return [paragraph(f"{finding.id} is unknown: {verdict.reason}", "")]
+    if not isinstance(verdict, Refuted):
+        return []
+    facts = "; ".join(f"{key} {brief(fact)}" for key, fact in verdict.witness.items())
+    return [paragraph(f"{finding.id} fails: {finding.says or finding.statement}", ""), paragraph(facts)]
+
+
+def run_text(run: Run) -> str:
+    blocks = [
+        [f"{run.algorithm} on {heading(run.target, run.parameters)}, seed {run.seed}"],
+        table((name, brief(figure)) for name, figure in run.figures.items()),
+        [paragraph(note, "") for note in run.notes],
+    ]
+    return "\n\n".join("\n".join(block) for block in blocks if block)

@@ -1,0 +1,1 @@
+"""Independent ways to compute a family's quantities. No engine imports another."""

@@ -1,0 +1,1 @@
+"""The engine that goes level by level over memories, and never lists a word."""

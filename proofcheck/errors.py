@@ -1,0 +1,30 @@
+"""The errors that reach users, and the signal that a method gave up."""
+
+import importlib
+from types import ModuleType
+
+
+class InputError(ValueError):
+    """Bad input. The message names the cause and the fix; the command line exits with 2."""
+
+
+class LimitError(InputError):
+    """A request that is past a stated limit."""
+
+
+class RequirementError(InputError):
+    """The parameters break a construction's `require(...)`."""
+
+
+class Undecided(Exception):
+    """A budget ran out, or no method applies. The message is the reason of an unknown verdict."""
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import an optional dependency, or say how to install it."""
+    try:
+        return importlib.import_module(module)
+    except ImportError as error:
+        raise InputError(
+            f'this needs {module}, which is not installed. In a clone of proofcheck, run: pip install ".[{extra}]"'
+        ) from error

@@ -1,0 +1,1 @@
+"""The construction language, and the tables that are read from it."""

@@ -1,0 +1,149 @@
+"""The words in which an author writes a family of MDPs."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+from typing import Any
+
+from proofcheck.errors import InputError, RequirementError
+from proofcheck.exact import Symbolic, exact_power, fraction, rational
+from proofcheck.model.claims import Claim, NotChecked
+
+Number = int | Fraction
+
+
+@dataclass(frozen=True, slots=True)
+class Child:
+    """A fresh state, which no other path enters. `step` receives `memory` there.
+
+    Policies never see the memory. They do see `label`, which names a branch that chance picked.
+    """
+
+    memory: Hashable = None
+    label: Hashable = None
+
+
+@dataclass(frozen=True, slots=True)
+class Goto:
+    """A state that paths share. Memory restarts: `step` receives `name` as the memory there."""
+
+    name: Hashable
+
+
+class Ending(Enum):
+    Exit = "Exit"
+
+    def __repr__(self) -> str:
+        return "Exit"
+
+
+Exit = Ending.Exit
+Destination = Child | Goto | Ending
+
+# What `step` returns: (reward, destination), or a list of (probability, reward, destination).
+Outcomes = tuple[Number, Destination] | Sequence[tuple[Number, Number, Destination]]
+
+
+@dataclass(frozen=True)
+class Word:
+    """Independent uniform letters in `range(letters)`, one for each of `length` levels from `first` on.
+
+    `step` receives the level's letter, and None at the other levels.
+    """
+
+    letters: int
+    length: int
+    first: int = 0
+
+
+@dataclass(frozen=True)
+class Index:
+    """One of finitely many elements, which `step` receives whole. A number n stands for `range(n)`."""
+
+    elements: int | Sequence[Hashable]
+    weights: Sequence[Number] | None = None
+
+
+@dataclass(frozen=True)
+class PerState:
+    """A secret that gives every state its own letter in `range(letters)`."""
+
+    letters: int
+
+
+@dataclass(frozen=True)
+class NearOrthogonal:
+    """Features built on one unit vector z per state, any two with |z . z'| <= `overlap`.
+
+    `by_action[a]` is (c, x1, x2, ...), and stands for phi(s, a) = [c z_s, x1, x2, ...].
+    """
+
+    overlap: Number
+    by_action: Sequence[Sequence[Number]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """MDPs on shared states, one for each secret and member. Levels run from 0 to `horizon` - 1.
+
+    step(h, memory, action, secret, member) gives `Outcomes`. The last level always exits.
+    actions is a count, a sequence, or a function (h, name) that gives either.
+    start is a destination, a list of (probability, destination), or a function that gives one.
+    states names states that belong to the family even if unreached: a sequence, or a function (h).
+    features is `NearOrthogonal`, or a function (h, state, action) that gives a vector.
+    data(h) gives an offline distribution, as a list of (probability, name, action).
+    oracle(h, memory, secret, member) estimates the optimal value.
+    claims is a list, or a function that gives one.
+    """
+
+    horizon: int | None
+    actions: int | Sequence[Hashable] | Callable[[int, Any], int | Sequence[Hashable]]
+    start: Destination | Iterable[tuple[Number, Destination]] | Callable[[], Any]
+    step: Callable[[int, Any, Any, Any, Any], Outcomes]
+    secret: Word | Index | PerState | None = None
+    members: Word | Index | None = None
+    discount: Number = 1
+    states: Sequence[Hashable] | Callable[[int], Iterable[Hashable]] = ()
+    features: NearOrthogonal | Callable[[int, Any, Any], Sequence[Number]] | None = None
+    data: Callable[[int], Iterable[tuple[Number, Hashable, Hashable]]] | None = None
+    oracle: Callable[[int, Any, Any, Any], Number] | None = None
+    structure: Any = None
+    hints: Any = None
+    claims: Iterable[Claim | NotChecked] | Callable[[], Iterable[Claim | NotChecked]] = ()
+
+
+def require(condition: bool, message: str) -> None:
+    """State a side condition on the parameters. `message` says what to change when it fails."""
+    if not condition:
+        raise RequirementError(message)
+
+
+def ratio(numerator: Any, denominator: Any) -> Fraction:
+    """Divide exactly, numbers and symbols alike.
+
+    >>> ratio(1, 3) + ratio(1, 6)
+    Fraction(1, 2)
+    """
+    if type(numerator) is int and type(denominator) is int and denominator:
+        return Fraction(numerator, denominator)
+    if isinstance(numerator, Symbolic) or isinstance(denominator, Symbolic):
+        return numerator / denominator  # type: ignore[operator]
+    divisor = rational(denominator, "a ratio's denominator")
+    if divisor == 0:
+        raise InputError(f"ratio({numerator}, 0) divides by zero. Rule that out with require(...).")
+    return fraction(rational(numerator, "a ratio's numerator") / divisor)
+
+
+def power(base: Any, exponent: Any) -> Fraction:
+    """Raise to an integer power exactly, numbers and symbols alike.
+
+    >>> power(2, -3)
+    Fraction(1, 8)
+    """
+    if isinstance(base, Symbolic) or isinstance(exponent, Symbolic):
+        return base**exponent  # type: ignore[operator]
+    times = rational(exponent, "an exponent")
+    if times.denominator != 1:
+        raise InputError(f"power needs an integer exponent, not {times}.")
+    return fraction(exact_power(rational(base, "a power's base"), int(times)))

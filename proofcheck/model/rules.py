@@ -1,0 +1,287 @@
+"""An instance's functions, called one case at a time, with every answer checked."""
+
+import dataclasses
+from collections.abc import Callable, Hashable, Sequence
+from enum import Enum
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
+
+from gmpy2 import mpq
+
+from proofcheck.errors import InputError, LimitError
+from proofcheck.exact import ONE, ZERO, is_exact, rational
+from proofcheck.model.construction import Instance, refuse_long_horizon
+from proofcheck.model.language import Child, Exit, Goto
+from proofcheck.model.purity import Audit
+from proofcheck.model.spaces import space_of
+from proofcheck.model.states import State, child_of
+from proofcheck.model.user_code import blame, return_line
+
+EXIT = -1
+MAX_NAMED_STATES = 1_000_000
+_ALWAYS_REPEATED, _THEN_EVERY, _MOST_REPEATED = 2_000, 13, 50_000
+_SIMPLE = frozenset({type(None), bool, int, str})
+T = TypeVar("T")
+
+
+class Node(NamedTuple):
+    """All that `step` can tell about a state. Many true states share one node."""
+
+    name: Hashable
+    memory: Hashable
+    fresh: bool
+
+
+class Outcome(NamedTuple):
+    probability: mpq
+    reward: mpq
+    target: int  # a node or a listed state, or EXIT
+    label: Hashable = None
+
+
+Row = tuple[Outcome, ...]
+
+
+class Rules:
+    """Nodes are numbered as they are met. A `Child` of probability 0 stays in its row; other zeros go."""
+
+    def __init__(self, instance: Instance) -> None:
+        self.instance, self.family = instance, instance._family
+        horizon = self.family.horizon
+        self.discount = rational(self.family.discount, "the discount")
+        if not 0 <= self.discount <= 1:
+            raise InputError(f"the discount must lie between 0 and 1, but is {self.discount}.")
+        if not (horizon is None and self.discount < 1) and not (isinstance(horizon, int) and horizon >= 1):
+            raise InputError(f"the horizon must be an integer of at least 1, but is {horizon!r}.")
+        refuse_long_horizon(horizon)
+        self.secrets = space_of(self.family.secret, horizon, "secret")
+        self.members = space_of(self.family.members, horizon, "members")
+        if instance._secret is not None:
+            self.secrets = self.secrets.fix(self.secrets.parse(instance._secret, "secret"))
+        self.nodes: list[Node] = []
+        self._numbers: dict[Hashable, int] = {}
+        self._name_types: dict[Hashable, Hashable] = {}
+        self._audits: dict[int, Audit] = {}
+        self._repeats: list[tuple[Callable[..., Any], tuple[Any, ...], Callable[[Any], Any], Any]] = []
+        self._calls = 0
+
+    @property
+    def horizon(self) -> int:
+        if self.family.horizon is None:
+            raise InputError("this needs a finite horizon. Give H=.")
+        return self.family.horizon
+
+    @cached_property
+    def start(self) -> Row:
+        declared = self.family.start
+        if callable(declared):
+            return self.call(declared, "start", (), self._start_row)
+        return self._start_row(declared)
+
+    def roots(self, h: int) -> tuple[int, ...]:
+        """The named states that the author lists at this level, reached or not."""
+        declared = self.family.states
+        if callable(declared):
+            return self.call(declared, "states", (h,), self._named_nodes)
+        return self._named_nodes(declared)
+
+    def actions(self, h: int, node: int) -> Sequence[Hashable]:
+        declared = self.family.actions
+        if callable(declared):
+            return self.call(declared, "actions", (h, self.nodes[node].name), _action_list)
+        return self._fixed_actions
+
+    def outcomes(self, h: int, node: int, action: Hashable, secret: Hashable, member: Hashable) -> Row:
+        """One row of `step`. `secret` and `member` are letters, as `step` receives them."""
+        name, memory, _ = self.nodes[node]
+        last = h + 1 == self.family.horizon
+        arguments = (h, memory, action, secret, member)
+        return self.call(self.family.step, "step", arguments, lambda given: self.row(given, name, last))
+
+    def features(self, h: int, state: State, action: Hashable) -> tuple[mpq, ...]:
+        """A listed feature vector."""
+        if not callable(self.family.features):
+            raise InputError(
+                "this needs listed features: Family(features=function), or phi_ columns in a CSV."
+            )
+        return self.call(self.family.features, "features", (h, state, action), _vector)
+
+    def next_state(self, state: State, action: Hashable, outcome: Outcome) -> State | None:
+        """The true state that an outcome leads to. For an outcome of `start`, pass State() and None."""
+        if outcome.target == EXIT:
+            return None
+        node = self.nodes[outcome.target]
+        return child_of(state, action, outcome.label) if node.fresh else State(node.name)
+
+    def branch(self, outcome: Outcome) -> Hashable:
+        """Equal for two members' outcomes of one pair exactly when they lead to the same true state."""
+        if outcome.target != EXIT and self.nodes[outcome.target].fresh:
+            return ("child", outcome.label)
+        return outcome.target
+
+    def named(self, name: Hashable) -> int:
+        types = _types(name)
+        if name is None or self._name_types.setdefault(name, types) != types:
+            raise InputError(f"Goto({name!r}): a name must not be None, nor equal a name of another type.")
+        return self._number(Node(name, name, False), types)
+
+    def call(self, function: Any, role: str, arguments: tuple[Any, ...], check: Callable[[Any], T]) -> T:
+        """Call any function of the author's. `check` converts its answer, or raises `InputError`."""
+        audit = self._audits.get(id(function))
+        first = audit is None
+        if audit is None:
+            audit = self._audits[id(function)] = Audit(function, role)
+        try:
+            given = function(*arguments)
+        except (Exception, SystemExit) as error:
+            raise blame(error, function, role, _at(arguments)) from None
+        try:
+            answer = check(given)
+        except InputError as error:
+            place = return_line(function, arguments)
+            raise type(error)(f"{place}: {error}\n  in {role} {_at(arguments)}") from None
+        except Exception as error:  # A generator's body runs only now.
+            raise blame(error, function, role, _at(arguments)) from None
+        if first:
+            audit.confirm_unchanged()
+        self._calls += 1
+        due = self._calls <= _ALWAYS_REPEATED or self._calls % _THEN_EVERY == 0
+        if due and len(self._repeats) < _MOST_REPEATED:
+            self._repeats.append((function, arguments, check, answer))
+        return answer
+
+    def confirm_pure(self) -> None:
+        """Raise if a function called so far kept state. Call this before reporting any result."""
+        for audit in self._audits.values():
+            audit.confirm_unchanged()
+        while self._repeats:
+            function, arguments, check, answer = self._repeats.pop()
+            try:
+                same = check(function(*arguments)) == answer
+            except Exception:
+                same = False
+            if not same:
+                raise self._audits[id(function)].impure(f"two calls {_at(arguments)} gave different answers")
+
+    def row(self, given: Any, name: Hashable, last: bool) -> Row:
+        """Convert what a step function returned below the named state `name`."""
+        if type(given) is tuple and len(given) == 2 and type(given[0]) not in (tuple, list):
+            return (self._outcome(ONE, given[0], given[1], name, last),)
+        if not isinstance(given, list | tuple) or not all(
+            type(g) in (tuple, list) and len(g) == 3 for g in given
+        ):
+            raise InputError(
+                f"step returned {given!r:.120}. "
+                "Return (reward, destination), or a list of (probability, reward, destination)."
+            )
+        outcomes = [self._outcome(rational(p, "a probability"), r, to, name, last) for p, r, to in given]
+        children: dict[Hashable, int] = {}
+        for outcome in outcomes:
+            fresh = outcome.target != EXIT and self.nodes[outcome.target].fresh
+            if fresh and children.setdefault(outcome.label, outcome.target) != outcome.target:
+                raise InputError(
+                    f"two children with the label {outcome.label!r} have different memories. "
+                    "Chance picks between them, so give each its own label: Child(memory, label)."
+                )
+        return tuple(o for o in outcomes if o.probability or o.target in children.values())
+
+    def _outcome(
+        self, probability: mpq, reward: Any, destination: Any, name: Hashable, last: bool
+    ) -> Outcome:
+        paid = rational(reward, "a reward")
+        kind = type(destination)
+        if kind is not Child and kind is not Goto and destination is not Exit:
+            raise InputError(f"{destination!r:.80} is no destination. Use Child(memory), Goto(name) or Exit.")
+        if last or destination is Exit:
+            return Outcome(probability, paid, EXIT)
+        if kind is Goto:
+            return Outcome(probability, paid, self.named(destination.name))
+        _types(destination.label)
+        node = Node(name, destination.memory, True)
+        return Outcome(probability, paid, self._number(node, _types(node.memory)), destination.label)
+
+    def _number(self, node: Node, types: Hashable) -> int:
+        number = self._numbers.setdefault((node, types), len(self.nodes))
+        if number == len(self.nodes):
+            self.nodes.append(node)
+        return number
+
+    def _start_row(self, declared: Any) -> Row:
+        if isinstance(declared, Child | Goto):
+            declared = [(1, declared)]
+        try:
+            listed = [(probability, ZERO, destination) for probability, destination in _bounded(declared)]
+        except TypeError:
+            raise InputError(
+                "start must be Child(...), Goto(...), or a list of (probability, destination)."
+            ) from None
+        return self.row(listed, None, False)
+
+    def _named_nodes(self, names: Any) -> tuple[int, ...]:
+        return tuple(self.named(name) for name in _bounded(names))
+
+    @cached_property
+    def _fixed_actions(self) -> Sequence[Hashable]:
+        return _action_list(self.family.actions)
+
+
+def mean_reward(row: Row) -> mpq:
+    return sum((outcome.probability * outcome.reward for outcome in row), ZERO)
+
+
+def distribution_fault(row: Row) -> dict[str, mpq] | None:
+    """Why a row is no distribution, as part of a witness."""
+    if len(row) == 1 and row[0].probability == 1:
+        return None
+    lowest = min((outcome.probability for outcome in row), default=ZERO)
+    total = sum((outcome.probability for outcome in row), ZERO)
+    return {"probability": lowest} if lowest < 0 else {"sum": total} if total != 1 else None
+
+
+def _bounded(items: Any) -> list[Any]:
+    listed = [item for item, _ in zip(items, range(MAX_NAMED_STATES + 1), strict=False)]
+    if len(listed) > MAX_NAMED_STATES:
+        raise LimitError(f"more than {MAX_NAMED_STATES:,} states are listed, which is the limit.")
+    return listed
+
+
+def _action_list(given: Any) -> Sequence[Hashable]:
+    if isinstance(given, int) and given >= 0:
+        return range(given)
+    if isinstance(given, range):
+        return given
+    if not isinstance(given, list | tuple):
+        raise InputError(f"actions must be a count or a list, not {given!r:.80}.")
+    _types(tuple(given))
+    if len(set(given)) != len(given) or None in given:
+        raise InputError(f"actions must differ from each other and from None, but are {given!r:.80}.")
+    return tuple(given)
+
+
+def _vector(given: Any) -> tuple[mpq, ...]:
+    return tuple(rational(entry, "a feature") for entry in given)
+
+
+def _types(value: Any) -> Hashable:
+    """Tell apart values that compare equal, such as 1 and True, or two kinds of named tuple."""
+    kind = type(value)
+    if kind in _SIMPLE:
+        return kind
+    if isinstance(value, tuple):
+        kinds = tuple(map(type, value))
+        return (kind, kinds if _SIMPLE.issuperset(kinds) else tuple(map(_types, value)))
+    if isinstance(value, Enum) or is_exact(value):
+        return kind
+    if kind is frozenset:
+        return frozenset((item, _types(item)) for item in value)
+    if dataclasses.is_dataclass(kind) and kind.__dataclass_params__.frozen:  # type: ignore[attr-defined]
+        fields = tuple(getattr(value, field.name) for field in dataclasses.fields(value))
+        return (kind, fields, _types(fields))
+    raise InputError(
+        f"the {kind.__name__} {value!r:.60} cannot be part of a memory, name, label or action. "
+        "Use integers, ratios, Booleans, strings and tuples of them, such as a NamedTuple."
+    )
+
+
+def _at(arguments: tuple[Any, ...]) -> str:
+    return f"with the arguments ({', '.join(f'{argument!r:.100}' for argument in arguments)})"

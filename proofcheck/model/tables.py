@@ -1,0 +1,159 @@
+"""`step`, tabulated once into one table per level. Identical tables are one object."""
+
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass
+
+from proofcheck.errors import InputError, LimitError
+from proofcheck.model.rules import EXIT, Row, Rules
+from proofcheck.model.spaces import Space, size_of
+from proofcheck.model.user_code import place_of
+
+MAX_MEMORIES = 5_000
+MAX_CASES = 3_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Level:
+    """`rows[s][m][node][a]` is the row for the s-th secret letter, m-th member letter and a-th action."""
+
+    secrets: tuple[Hashable, ...]
+    members: tuple[Hashable, ...]
+    actions: Mapping[int, tuple[Hashable, ...]]
+    rows: tuple[tuple[Mapping[int, tuple[Row, ...]], ...], ...]
+
+    def every_row(self) -> Iterator[tuple[int, int, Row]]:
+        """(node, position of the action, row), for all letters."""
+        for by_member in self.rows:
+            for by_node in by_member:
+                for node, rows in by_node.items():
+                    for position, row in enumerate(rows):
+                        yield node, position, row
+
+
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """They cover all word or per-state secrets, or one index secret. Targets are nodes of `rules`."""
+
+    rules: Rules
+    secrets: Space
+    members: Space
+    start: Row
+    roots: tuple[tuple[int, ...], ...]
+    levels: tuple[Level, ...]
+
+
+def tabulate(rules: Rules) -> list[Tables]:
+    """One `Tables` for each index secret, and otherwise a single one."""
+    members, secrets = rules.members, rules.secrets
+    if members.kind == "index" and members.count != 1:
+        raise LimitError(
+            "the compressed engine takes members that are a Word. An Index needs the explicit one."
+        )
+    if secrets.kind == "per-state" and not secrets.fixed and members.count != 1:
+        raise LimitError("the compressed engine takes a PerState secret only with a single member.")
+    if rules.discount != 1:
+        raise LimitError("the compressed engine does not discount. Use the explicit one.")
+    if secrets.kind != "index":
+        return [_tabulate(rules, secrets, MAX_CASES)]
+    share = MAX_CASES // (secrets.count or 1)
+    return [_tabulate(rules, secrets.fix(choice), share) for choice, _ in secrets.choices()]
+
+
+def _tabulate(rules: Rules, secrets: Space, budget: int) -> Tables:
+    if budget < rules.horizon:
+        raise _too_many_cases()
+    shared: dict[Hashable, tuple[Level, frozenset[int]]] = {}
+    levels, roots = [], []
+    reached = frozenset(outcome.target for outcome in rules.start)
+    for h in range(rules.horizon):
+        roots.append(rules.roots(h))
+        nodes = sorted(reached.union(roots[h]) - {EXIT})
+        _refuse_unbounded_memory(rules, h, nodes)
+        secret_letters, member_letters = tuple(secrets.letters_at(h)), tuple(rules.members.letters_at(h))
+        offered = [rules.actions(h, node) for node in nodes]
+        budget -= len(secret_letters) * len(member_letters) * sum(map(size_of, offered))
+        if budget < 0:
+            raise _too_many_cases()
+        actions = dict(zip(nodes, map(tuple, offered), strict=True))
+        rows = tuple(
+            tuple(
+                tuple(tuple([rules.outcomes(h, node, a, s, m) for a in actions[node]]) for node in nodes)
+                for m in member_letters
+            )
+            for s in secret_letters
+        )
+        key = (secret_letters, member_letters, tuple(actions.items()), rows)
+        known = shared.get(key)
+        if known is None:
+            by_node = tuple(tuple(dict(zip(nodes, each, strict=True)) for each in by_m) for by_m in rows)
+            level = Level(secret_letters, member_letters, actions, by_node)
+            targets = frozenset(outcome.target for *_, row in level.every_row() for outcome in row)
+            known = shared[key] = (level, targets)
+        levels.append(known[0])
+        reached = known[1]
+    rules.confirm_pure()
+    tables = Tables(rules, secrets, rules.members, rules.start, tuple(roots), tuple(levels))
+    if not all(_labels_agree(rules, level, tuple(level.actions)) for level, _ in shared.values()):
+        _check_labels_state_by_state(tables)
+    return tables
+
+
+def _too_many_cases() -> LimitError:
+    return LimitError(
+        f"tabulating `step` takes more than {MAX_CASES:,} calls, which is the limit. Use a smaller size."
+    )
+
+
+def _refuse_unbounded_memory(rules: Rules, h: int, nodes: list[int]) -> None:
+    if len(nodes) > MAX_MEMORIES and sum(rules.nodes[node].fresh for node in nodes) > MAX_MEMORIES:
+        raise LimitError(
+            f"{place_of(rules.family.step)}: step has more than {MAX_MEMORIES:,} memories at level {h}, such as "
+            f"{rules.nodes[nodes[-1]].memory!r:.100}. Keep a few flags or counts in the memory, not the path."
+        )
+
+
+def labels_of(rules: Rules, row: Row) -> frozenset[Hashable]:
+    return frozenset(o.label for o in row if o.target != EXIT and rules.nodes[o.target].fresh)
+
+
+def unequal_labels(rules: Rules, h: int, where: str) -> InputError:
+    return InputError(
+        f"{place_of(rules.family.step)}: at level {h}, {where}, step gives a Child for some secrets or members "
+        "and not for others. All of them share their states: list that Child everywhere, with probability 0 "
+        "where it is not reached."
+    )
+
+
+def _labels_agree(rules: Rules, level: Level, nodes: tuple[int, ...]) -> bool:
+    seen: dict[int, frozenset[Hashable]] = {}
+    for by_node in (by_node for by_member in level.rows for by_node in by_member):
+        for node in nodes:
+            for position, row in enumerate(by_node[node]):
+                labels = labels_of(rules, row)
+                if seen.setdefault(position, labels) != labels:
+                    return False
+    return True
+
+
+def _check_labels_state_by_state(tables: Tables) -> None:
+    """Follow the set of nodes that each true state has, over all secrets and members."""
+    rules = tables.rules
+    groups = {frozenset([outcome.target]) for outcome in tables.start if outcome.target != EXIT}
+    for h, level in enumerate(tables.levels):
+        following: set[frozenset[int]] = set()
+        for group in groups | {frozenset([root]) for root in tables.roots[h]}:
+            if not _labels_agree(rules, level, tuple(group)):
+                raise unequal_labels(rules, h, f"with the memory {rules.nodes[min(group)].memory!r}")
+            branches: dict[Hashable, set[int]] = {}
+            entered = set()
+            for by_node in (by_node for by_member in level.rows for by_node in by_member):
+                for node in group:
+                    for position, row in enumerate(by_node[node]):
+                        for outcome in (outcome for outcome in row if outcome.target != EXIT):
+                            key = (position, rules.branch(outcome))
+                            branches.setdefault(key, set()).add(outcome.target)
+                            entered |= {key} if outcome.probability else set()
+            following |= {frozenset(branches[key]) for key in entered}
+        groups = following
+        if len(groups) > 10 * MAX_MEMORIES:
+            raise LimitError(f"the states of level {h} have too many different sets of memories to compare.")

@@ -1,0 +1,1 @@
+"""From a target and its claims to verdicts."""

@@ -1,0 +1,58 @@
+"""Finding the function behind a built-in quantity or condition.
+
+A provider module lists its functions in QUANTITIES and CONDITIONS. Each takes an `Analysis` and the
+claim's arguments. A quantity gives a `Bracket` or a `Spread`, and a condition gives a verdict.
+Either may raise `Undecided`.
+"""
+
+import difflib
+import importlib
+from collections.abc import Callable, Iterator
+from typing import Any, Literal
+
+from proofcheck.errors import InputError
+
+Kind = Literal["QUANTITIES", "CONDITIONS"]
+
+# The commonest first: a module is imported only when the ones before it lack the name.
+_PROVIDERS = (
+    "conditions.values",
+    "conditions.proximity",
+    "conditions.realizability",
+    "conditions.lower_bounds",
+    "algorithms.search_quantities",
+    "conditions.linear",
+    "conditions.featurized",
+    "algorithms.genrl_quantities",
+    "algorithms.slide_quantities",
+    "structure.quantities",
+)
+
+# These have one value for each secret. All others are already the worst over secrets, or their range.
+PER_SECRET = frozenset({"value", "expect", "best_value", "best_average_value", "uniform_policy_value"})
+
+
+def _functions(kind: Kind) -> Iterator[Callable[..., Any]]:
+    for provider in _PROVIDERS:
+        try:
+            yield from getattr(importlib.import_module(f"proofcheck.{provider}"), kind, ())
+        except ModuleNotFoundError:
+            continue
+
+
+def names(kind: Kind) -> list[str]:
+    return [function.__name__ for function in _functions(kind)]
+
+
+def find(kind: Kind, name: str) -> Callable[..., Any]:
+    for function in _functions(kind):
+        if function.__name__ == name:
+            return function
+    if kind == "CONDITIONS" and name in names("QUANTITIES"):
+        raise InputError(f"{name} is a quantity. Compare it with something, as in '{name} <= 1/10'.")
+    known = names(kind)
+    close = difflib.get_close_matches(name, known, n=3)
+    offer = f"Did you mean {' or '.join(close)}?" if close else f"The known ones are {', '.join(known)}."
+    raise InputError(
+        f"there is no {'quantity' if kind == 'QUANTITIES' else 'condition'} called {name}. {offer}"
+    )

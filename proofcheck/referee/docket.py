@@ -1,0 +1,158 @@
+"""Gathering the claims to decide: the standard ones, the author's, and those given with the command."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from proofcheck.errors import InputError
+from proofcheck.exact import is_exact
+from proofcheck.model.claim_syntax import parse_statement
+from proofcheck.model.claims import (
+    BuiltIn,
+    Claim,
+    Labelled,
+    NotChecked,
+    Statement,
+    condition,
+    parts_of,
+    quantity,
+)
+from proofcheck.model.construction import Instance
+from proofcheck.model.language import Family
+from proofcheck.model.user_code import blame
+from proofcheck.referee import catalogue
+from proofcheck.referee.judge import identity
+
+# Every family gets these. An author who lists a claim with the same id replaces it.
+_STANDARD = (
+    Claim("valid-distributions", condition.valid_distributions, says="Every distribution sums to 1."),
+    Claim("nonnegative-rewards", quantity.least_reward >= 0, says="No reward is negative.", expected=None),
+    Claim(
+        "returns-at-most-one",
+        quantity.largest_return <= 1,
+        says="No trajectory collects more than 1.",
+        expected=None,
+    ),
+)
+_FOR_DATA_FILES = (
+    Claim("weak-proximity", quantity.weak_alpha <= 0, source="Condition 2", expected=None),
+    Claim("strong-proximity", quantity.strong_alpha <= 0, source="Condition 3", expected=None),
+    Claim(
+        "simulation-lemma",
+        quantity.simulation_gap <= quantity.simulation_bound,
+        source="Lemma 1",
+        expected=None,
+    ),
+)
+_FOR_FEATURES = Claim("linear-realizability", condition.linear_realizability, source="SIO(a)", expected=None)
+_ALWAYS_REPORTED = (
+    "members",
+    "xi_r",
+    "xi_tr",
+    "weak_alpha",
+    "strong_alpha",
+    "simulation_gap",
+    "simulation_bound",
+    "min_optimal_value",
+    "max_optimal_value",
+    "best_average_value",
+    "uniform_policy_value",
+)
+# These mean nothing without their arguments, or already stand in the result in another form.
+_NEVER_REPORTED = frozenset(
+    {"value", "expect", "best_value", "optimal_value", "least_reward", "largest_return"}
+)
+
+
+@dataclass(frozen=True)
+class Docket:
+    """Every claim's statement is a `Statement` here. `given` holds the ids of the user's own."""
+
+    claims: tuple[Claim, ...]
+    not_checked: tuple[NotChecked, ...]
+    reported: Mapping[str, Any]
+    given: frozenset[str]
+
+
+def gather(instance: Instance, given: Iterable[Claim | Statement | str] = ()) -> Docket:
+    family = instance._family
+    entries = {claim.id: claim for claim in _standard(instance)} | _by_id(authored(family))
+    claims = [entry for entry in entries.values() if isinstance(entry, Claim)]
+    numbers = {
+        name: value for name, value in instance.parameters.items() if is_exact(value) and name != "secret"
+    }
+    claims = [_parsed(claim, numbers | _reported(claims)) for claim in claims]
+    asked = [_parsed(_as_claim(entry), numbers | _reported(claims)) for entry in _listed(given)]
+    asked = list({(claim.id, str(claim.statement)): claim for claim in asked}.values())
+    _by_id([*claims, *asked])
+    unchecked = tuple(entry for entry in entries.values() if isinstance(entry, NotChecked))
+    return Docket((*claims, *asked), unchecked, _reported([*claims, *asked]), frozenset(c.id for c in asked))
+
+
+def authored(family: Family) -> list[Claim | NotChecked]:
+    declared = family.claims
+    try:
+        entries = list(declared() if callable(declared) else declared)
+    except Exception as error:
+        raise blame(error, declared if callable(declared) else None, "claims") from None
+    for entry in entries:
+        if not isinstance(entry, Claim | NotChecked):
+            raise InputError(f"claims must be Claim(id, statement) or NotChecked(id, reason), not {entry}.")
+    return entries
+
+
+def _standard(instance: Instance) -> list[Claim]:
+    if instance._model is None:
+        return [replace(claim, source="standing") for claim in _STANDARD]
+    claims = [*_STANDARD, *_FOR_DATA_FILES, *([_FOR_FEATURES] if instance._family.features else [])]
+    return [replace(claim, expected=None, source=claim.source or "standing") for claim in claims]
+
+
+def _listed(given: Any) -> Iterable[Claim | Statement | str]:
+    return [given] if isinstance(given, Claim | Statement | str) else given
+
+
+def _as_claim(entry: Claim | Statement | str) -> Claim:
+    return entry if isinstance(entry, Claim) else Claim(str(entry), entry)
+
+
+def _parsed(claim: Claim, names: Mapping[str, Any]) -> Claim:
+    if claim.expected not in ("proved", "refuted", None):
+        raise InputError(
+            f"claim {claim.id}: expected must be 'proved', 'refuted' or None, not {claim.expected!r}."
+        )
+    if isinstance(claim.statement, str):
+        return replace(claim, statement=parse_statement(claim.statement, names))
+    if not isinstance(claim.statement, Statement):
+        raise InputError(
+            f"claim {claim.id} is {claim.statement}, which is no statement about the family. "
+            "Compare a quantity, as in quantity.weak_alpha <= 0, or name a condition."
+        )
+    return claim
+
+
+def _by_id(entries: Iterable[Any]) -> dict[str, Any]:
+    known: dict[str, Any] = {}
+    for entry in entries:
+        if not isinstance(entry.id, str) or entry.id in known:
+            raise InputError(
+                f"the claim id {entry.id!r} is no text, or is used twice. Give each claim its own."
+            )
+        known[entry.id] = entry
+    return known
+
+
+def _reported(claims: Iterable[Claim]) -> dict[str, Any]:
+    """The quantities that a result lists: the usual ones, and those that the claims use in one way only."""
+    reported: dict[str, Any] = {name: BuiltIn(name) for name in _ALWAYS_REPORTED}
+    ambiguous = set()
+    for part in (part for claim in claims for part in parts_of(claim.statement)):
+        if isinstance(part, Labelled):
+            if reported.setdefault(part.name, part) is not part or part.name in catalogue.names("QUANTITIES"):
+                raise InputError(
+                    f"the name {part.name} is taken by another quantity. Choose another in .named(...)."
+                )
+        elif isinstance(part, BuiltIn) and part.name not in _NEVER_REPORTED:
+            if identity(reported.setdefault(part.name, part)) != identity(part):
+                ambiguous.add(part.name)
+    return {name: use for name, use in reported.items() if name not in ambiguous}
