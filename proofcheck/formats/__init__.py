@@ -1,0 +1,1 @@
+"""Reading and writing the models that people already have."""
