@@ -1,0 +1,33 @@
+"""A tree with one rewarded leaf, from Kakade's lectures on generalization in reinforcement learning.
+
+A state is the actions so far. The last action of the secret word pays 1, and nothing else pays.
+"""
+
+from typing import NamedTuple
+
+from proofcheck import Child, Claim, Family, Outcomes, Word, construction, power, quantity, require
+
+
+class Memory(NamedTuple):
+    on_secret: bool = True  # the path so far spells the secret
+
+
+@construction(source="Kakade's lectures on generalization in reinforcement learning")
+def sparse_tree(H: int = 4, A: int = 2) -> Family:
+    """A tree in which one of the A^H paths pays, so that even a generative model must try half of them."""
+    require(H >= 1, "H must be at least 1.")
+    require(A >= 2, "A must be at least 2.")
+
+    def step(h: int, memory: Memory, action: int, secret: int, member: None) -> Outcomes:
+        on_secret = memory.on_secret and action == secret
+        return (1 if on_secret and h == H - 1 else 0), Child(Memory(on_secret))
+
+    def claims() -> list[Claim]:
+        return [
+            Claim("optimal-values", quantity.optimal_value == 1),
+            Claim("uniform-policy", quantity.uniform_policy_value == power(A, -H)),
+        ]
+
+    return Family(
+        horizon=H, actions=A, start=Child(Memory()), step=step, secret=Word(A, length=H), claims=claims
+    )
