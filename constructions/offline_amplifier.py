@@ -1,0 +1,72 @@
+"""Wang, Foster and Kakade (2020), as in Agarwal, Jiang, Kakade and Sun (2022), section 5.2.1.
+
+Every policy's value is the secret bit. The data never holds the state `top`, where the episode is
+spent, and shows the bit only as a bias of b^-H in the last level's coins.
+"""
+
+from fractions import Fraction
+
+from proofcheck import (
+    Claim,
+    Family,
+    Goto,
+    Index,
+    Outcomes,
+    State,
+    condition,
+    construction,
+    power,
+    quantity,
+    ratio,
+    require,
+)
+
+TOP = "top"
+
+
+@construction(source="Wang, Foster and Kakade (2020)")
+def offline_amplifier(H: int = 4, b: int = 2) -> Family:
+    """Linear values and the best possible coverage, yet evaluation takes b^(2H) samples."""
+    require(H >= 1, "H must be at least 1.")
+    require(2 <= b <= 16, "b must lie between 2 and 16. The features have 2 b^2 coordinates.")
+    cells = range(b * b)
+    d = 2 * b * b
+
+    def step(h: int, state: int | str, action: int, secret: int, member: None) -> Outcomes:
+        r = secret * power(b, -H)
+        if h == H - 1 and state == TOP:
+            return r * b, Goto(TOP)
+        if h == H - 1:
+            return [((1 + r) / 2, 1, Goto(TOP)), ((1 - r) / 2, -1, Goto(TOP))]
+        if state == TOP:
+            return r * (b - 1) * power(b, H - h - 1), Goto(TOP)
+        return 0, Goto(state if action else TOP)
+
+    def features(h: int, state: State, action: int) -> list[Fraction | int]:
+        if state.name == TOP:
+            return [ratio(1, b) if k in cells else 0 for k in range(d)]
+        return [int(k - action * b * b == state.name) for k in range(d)]
+
+    def data(h: int) -> list[tuple[Fraction, int, int]]:
+        return [(ratio(1, d), cell, action) for cell in cells for action in (0, 1)]
+
+    def claims() -> list[Claim]:
+        return [
+            Claim("linear-q-star", condition.linear_q_star, says="Q* is linear."),
+            Claim(
+                "linear-q-all-policies", condition.linear_q_all_policies, says="Every policy's Q is linear."
+            ),
+            Claim("optimal-values", quantity.max_optimal_value - quantity.min_optimal_value <= 1),
+        ]
+
+    return Family(
+        horizon=H,
+        actions=2,
+        start=Goto(TOP),
+        step=step,
+        secret=Index(2),
+        states=(TOP, *cells),
+        features=features,
+        data=data,
+        claims=claims,
+    )
