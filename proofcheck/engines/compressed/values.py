@@ -1,0 +1,238 @@
+"""Expected values for all secrets at once."""
+
+import itertools
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from typing import Any, NoReturn
+
+from gmpy2 import mpq
+
+from proofcheck.engines.compressed.layered import (
+    FORBIDDEN,
+    Move,
+    Stage,
+    best_values,
+    extreme,
+    extreme_by_state,
+    unroll,
+    worth,
+)
+from proofcheck.engines.compressed.words import member_fact, secret_fact
+from proofcheck.exact import ONE, ZERO
+from proofcheck.model.policies import ValueQuery, no_admitted_policy, no_such_state
+from proofcheck.model.rules import EXIT, Outcome, Row, mean_reward
+from proofcheck.model.states import State, spell
+from proofcheck.model.tables import Level, Tables
+from proofcheck.verdicts import Bracket, Spread
+
+# The chance of each memory at one true state, given that it was reached, over a uniform member.
+Belief = tuple[tuple[int, mpq], ...]
+
+
+def entered(row: Row) -> Iterator[Outcome]:
+    return (outcome for outcome in row if outcome.probability > 0 and outcome.target != EXIT)
+
+
+def plain_move(row: Row) -> Move:
+    return mean_reward(row), tuple((outcome.probability, outcome.target) for outcome in entered(row))
+
+
+def letter_pairs(level: Level) -> Iterable[tuple[int, int]]:
+    return itertools.product(range(len(level.secrets)), range(len(level.members)))
+
+
+def optimal_value(tables: Tables) -> Spread:
+    def moves(h: int, level: Level, node: int, letters: tuple[int, int]) -> Iterable[Move]:
+        return map(plain_move, level.rows[letters[0]][letters[1]][node])
+
+    def describe(word: Sequence[tuple[int, int]]) -> dict[str, str]:
+        return secret_fact(tables, [s for s, _ in word]) | member_fact(tables, [m for _, m in word])
+
+    starts = plain_move(tables.start)[1]
+    stages = unroll(enumerate(tables.levels), [node for _, node in starts], letter_pairs, moves, shared=True)
+    return _range(tables, stages, [weight for weight, _ in starts], describe)
+
+
+def _range(
+    tables: Tables, stages: Sequence[Stage], weights: Sequence[mpq], describe: Callable[[Any], dict[str, Any]]
+) -> Spread:
+    start = (ZERO, tuple((weight, position) for position, weight in enumerate(weights)))
+    ends = []
+    for largest in (False, True):
+        if tables.secrets.kind == "per-state" and not tables.secrets.fixed:
+            number, witness = extreme_by_state(stages, start, largest=largest), {}
+        else:
+            number, word = extreme(stages, start, largest=largest)
+            witness = describe(word)
+        if number == FORBIDDEN:
+            raise no_admitted_policy()
+        ends.append(Bracket.at(number, witness))
+    return Spread(*ends)
+
+
+class _PathNeeded(BaseException):
+    """Not an `Exception`, so that a policy's own `except Exception` lets it through."""
+
+
+class _Unread:
+    """Stands for all fresh states below one name, until a policy looks at more than the name."""
+
+    def __init__(self, name: Hashable, looks: list[bool]) -> None:
+        self.name, self._looks = name, looks
+
+    def _look(self, *_: Any) -> NoReturn:
+        self._looks.append(True)
+        raise _PathNeeded
+
+    __getattr__ = __eq__ = __ne__ = __hash__ = __repr__ = __iter__ = __len__ = __getitem__ = _look
+    __class__ = property(_look)  # type: ignore[assignment]
+
+
+class Valuation:
+    """One `ValueQuery`. Members are averaged letter by letter; secrets are searched for both extremes."""
+
+    def __init__(self, tables: Tables, query: ValueQuery) -> None:
+        self._tables, self._query, self._rules = tables, query, tables.rules
+        self._looks: list[bool] = []
+        self._first, self._starts, self._forced = self._origin()
+
+    def answer(self) -> Spread:
+        if self._query.optimises:
+            return self._solve([((node, ONE),) for _, _, node in self._starts], self._best_moves)
+        try:
+            blind = self._solve([(None, node) for _, _, node in self._starts], self._policy_moves)
+            if not self._looks:
+                return blind
+        except _PathNeeded:
+            pass
+        return self._solve([(state, node) for _, state, node in self._starts], self._policy_moves)
+
+    def _solve(self, keys: Sequence[Hashable], moves: Callable[..., Iterable[Move]]) -> Spread:
+        query, tables = self._query, self._tables
+        varies = (
+            query.where or query.payoff or query.member or self._forced or not isinstance(query.policy, str)
+        )
+        levels = list(enumerate(tables.levels))[self._first :]
+        stages = unroll(levels, keys, lambda level: range(len(level.secrets)), moves, shared=not varies)
+
+        def describe(word: Sequence[int]) -> dict[str, Any]:
+            path = (
+                self._best_path(stages, word)
+                if query.optimises and len(keys) == 1 and not query.state
+                else {}
+            )
+            return secret_fact(tables, [0] * self._first + list(word)) | path
+
+        return _range(tables, stages, [weight for weight, _, _ in self._starts], describe)
+
+    def _origin(self) -> tuple[int, list[tuple[mpq, State | None, int]], dict[int, Hashable]]:
+        """The first level, the (weight, state, node) there, and the steps that lead on to the asked state."""
+        query, rules = self._query, self._rules
+        starts = [
+            (o.probability, rules.next_state(State(), None, o), o.target) for o in entered(self._tables.start)
+        ]
+        if query.state is None:
+            return 0, starts, {}
+        name, path = query.state
+        labelled_start = name is None and len(path) == query.level + 1
+        origin, first = State(name, path[:labelled_start]), query.level - len(path) + labelled_start
+        if name is None:
+            nodes = [node for _, state, node in starts if state == origin and first == 0]
+        else:
+            nodes = [
+                node
+                for node in [rules.named(name)]
+                if first >= 0 and node in self._tables.levels[first].actions
+            ]
+        if not nodes:
+            raise no_such_state(query)
+        return first, [(ONE, origin, nodes[0])], dict(enumerate(path[labelled_start:], first))
+
+    def _member_letters(self, h: int, level: Level) -> Sequence[int]:
+        if self._query.member is None:
+            return range(len(level.members))
+        return [level.members.index(self._tables.members.letter(self._query.member[0], h))]
+
+    def _forced_child(self, h: int, level: Level, node: int, s: int, m: int) -> int:
+        """The memory one step further along the asked state's path, whatever its probability."""
+        for action, row in zip(level.actions[node], level.rows[s][m][node], strict=True):
+            for outcome in row:
+                if self._rules.next_state(State(), action, outcome) == State(None, (self._forced[h],)):
+                    return outcome.target
+        raise no_such_state(self._query)
+
+    def _best_moves(self, h: int, level: Level, belief: Belief, s: int) -> Iterator[Move]:
+        rules, letters = self._rules, self._member_letters(h, level)
+        weighted = [(node, m, chance / len(letters)) for node, chance in belief for m in letters]
+        if h in self._forced:
+            masses: dict[int, mpq] = {}
+            for node, m, weight in weighted:
+                child = self._forced_child(h, level, node, s, m)
+                masses[child] = masses.get(child, ZERO) + weight
+            yield ZERO, (_normalised(masses),)
+            return
+        if not all(self._query.admits(rules, h, node) for node, _ in belief):
+            yield FORBIDDEN, ()
+            return
+        for position in range(len(level.actions[belief[0][0]])):
+            reward, branches = ZERO, dict[Hashable, dict[int, mpq]]()
+            for node, m, weight in weighted:
+                for outcome in level.rows[s][m][node][position]:
+                    mass = weight * outcome.probability
+                    if outcome.reward:
+                        reward += mass * outcome.reward
+                    if mass and outcome.target != EXIT:
+                        masses = branches.setdefault(rules.branch(outcome), {})
+                        masses[outcome.target] = masses.get(outcome.target, ZERO) + mass
+            yield reward, tuple(map(_normalised, branches.values()))
+
+    def _policy_moves(self, h: int, level: Level, key: tuple[State | None, int], s: int) -> Iterator[Move]:
+        (state, node), rules, query = key, self._rules, self._query
+        letters, actions = self._member_letters(h, level), level.actions[node]
+        if h in self._forced:
+            following = state and State(state.name, (*state.path, self._forced[h]))
+            share = mpq(1, len(letters))
+            yield ZERO, tuple((share, (following, self._forced_child(h, level, node, s, m))) for m in letters)
+            return
+        if not actions:
+            return
+        name, _, fresh = rules.nodes[node]
+        seen = state or (_Unread(name, self._looks) if fresh else State(name))
+        reward, masses = ZERO, dict[Hashable, mpq]()
+        for chance, position in query.choose(rules, h, seen, actions, level.secrets[s]):
+            weight, action = chance / len(letters), actions[position]
+            for m in letters:
+                row = level.rows[s][m][node][position]
+                paid = query.payoff and query.pay(rules, h, node, action, level.secrets[s], level.members[m])
+                reward += weight * (mean_reward(row) if query.payoff is None else paid)
+                for outcome in entered(row):
+                    successor = (state and rules.next_state(state, action, outcome), outcome.target)
+                    masses[successor] = masses.get(successor, ZERO) + weight * outcome.probability
+        yield reward, tuple((mass, successor) for successor, mass in masses.items())
+
+    def _best_path(self, stages: Sequence[Stage], word: Sequence[int]) -> dict[str, str]:
+        """The best actions along the likeliest branch."""
+        programs = [dict(stage.programs)[letter] for stage, letter in zip(stages, word, strict=True)]
+        values: list[Sequence[mpq]] = [()]
+        for program in reversed(programs):
+            values.append(best_values(program, values[-1]))
+        position, path = 0, []
+        for level, stage, program, following in zip(
+            self._tables.levels, stages, programs, values[-2::-1], strict=True
+        ):
+            worths = [worth(move, following) for move in program[position]]
+            if not worths or max(worths) == FORBIDDEN:
+                break
+            best = worths.index(max(worths))
+            path.append(level.actions[stage.keys[position][0][0]][best])  # type: ignore[index]
+            if not program[position][best][1]:
+                break
+            position = max(program[position][best][1], key=lambda successor: successor[0])[1]
+        return {"path": spell(tuple(path))}
+
+
+def _normalised(masses: dict[int, mpq]) -> tuple[mpq, Belief]:
+    if len(masses) == 1:
+        ((node, total),) = masses.items()
+        return total, ((node, ONE),)
+    total = sum(masses.values(), ZERO)
+    return total, tuple([(node, masses[node] / total) for node in sorted(masses)])
