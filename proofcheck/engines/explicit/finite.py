@@ -1,0 +1,168 @@
+"""The explicit engine for one secret and a finite horizon."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from gmpy2 import mpq
+
+from proofcheck.engines.explicit.clock import Clock
+from proofcheck.engines.explicit.decisions import Goal, Policy, Regrets
+from proofcheck.engines.explicit.queries import asked_members, asked_position, policy_move
+from proofcheck.engines.explicit.returns import largest_return
+from proofcheck.engines.explicit.rows import RowScans
+from proofcheck.engines.explicit.searches import best_sum, joint_regrets, largest_gap, least_loss
+from proofcheck.engines.explicit.tracks import Move, Track, enter, map_distinct, move_of, stage_of
+from proofcheck.engines.explicit.witnesses import describe_policy, reached_part
+from proofcheck.errors import Undecided
+from proofcheck.exact import ONE, ZERO
+from proofcheck.model.listing import Listing
+from proofcheck.model.policies import ValueQuery, no_admitted_policy
+from proofcheck.verdicts import Bracket, Spread, Witness
+
+
+class FiniteEngine(RowScans):
+    def __init__(self, listing: Listing, clock: Clock) -> None:
+        super().__init__(listing)
+        self._clock = clock
+
+    def largest_return(self) -> Bracket:
+        return largest_return(self.listing)
+
+    def optimal_value(self) -> Spread:
+        return Spread.over(
+            Bracket.at(track.optimum, self.listing.about(member)) for member, track in enumerate(self._tracks)
+        )
+
+    def weak_alpha(self) -> Bracket:
+        return self._alpha("start")
+
+    def strong_alpha(self) -> Bracket:
+        return self._alpha("everywhere")
+
+    def simulation_gap(self) -> Bracket:
+        if len(self._tracks) == 1:
+            return Bracket.at(0)
+        with self._clock.turn("gap") as deadline:
+            found, pair = largest_gap(self._tracks, deadline)
+        policy = reached_part(found.policy, [self._tracks[member] for member in pair])
+        return Bracket(found.lower, found.upper, self.about_pair(*pair) | self._about_policy(policy))
+
+    def value(self, query: ValueQuery) -> Spread:
+        members, weights = asked_members(self.listing, query)
+        position = asked_position(self.listing, query)
+        facts = self.listing.about(None if query.member is None else members[0])
+        if query.optimises:
+            return Spread.of(self._best(query, members, weights, position).noting(**facts))
+        values = (self._evaluate(query, member, position) for member in members)
+        return Spread.of(Bracket.at(sum(w * value for w, value in zip(weights, values, strict=True)), facts))
+
+    @cached_property
+    def _tracks(self) -> list[Track]:
+        return [
+            self._track(member, self.listing.rules.discount) for member in range(len(self.listing.members))
+        ]
+
+    @cached_property
+    def _moves(self) -> dict[mpq, dict[int, Move]]:
+        return {}
+
+    def _track(self, member: int, discount: mpq) -> Track:
+        known = self._moves.setdefault(discount, {})
+        rows = [layer.rows[member] for layer in self.listing.layers]
+        stages = map_distinct(lambda each: stage_of(each, discount, known), rows)
+        return Track([[[move_of(self.listing.start, ONE)]], *stages])
+
+    def _about_policy(self, policy: Policy, level: int = 0) -> Witness:
+        shifted = {(stage + level, state): action for (stage, state), action in policy.items() if stage}
+        return {"policy": describe_policy(shifted, self.listing.layers)}
+
+    @cached_property
+    def _regrets(self) -> Regrets:
+        return joint_regrets(self._tracks)
+
+    def _alpha(self, goal: Goal) -> Bracket:
+        with self._clock.turn(goal) as deadline:
+            lower, upper, policy = least_loss(self._regrets, goal, deadline)
+        if goal == "start":
+            policy = reached_part(policy, self._tracks)
+        facts = self._where_it_loses(policy, goal) if upper else self.listing.about()
+        return Bracket(lower, upper, {**facts, **self._about_policy(policy)})
+
+    def _where_it_loses(self, policy: Policy, goal: Goal) -> Witness:
+        """The member, and for the goal "everywhere" the last state, at which the policy loses most."""
+        worst, facts = ZERO, {}
+        for member, track in enumerate(self._tracks):
+            values: list[mpq] = []
+            for stage in reversed(range(len(track.stages))):
+                moves = track.stages[stage]
+                values = [each[policy.get((stage, s), 0)].worth(values) for s, each in enumerate(moves)]
+                for state, value in enumerate(values if (goal == "start") == (stage == 0) else ()):
+                    if track.values[stage][state] - value > worst:
+                        worst = track.values[stage][state] - value
+                        place = self._at(stage - 1, state, policy[stage, state]) if stage else {}
+                        facts = place | self.listing.about(member)
+        return facts
+
+    def _evaluate(self, query: ValueQuery, member: int, position: int | None) -> mpq:
+        """Go forward, so that the policy is asked only about the states that it reaches."""
+        track = self._tracks[member]
+        start = track.stages[0][0][0] if position is None else enter(position)
+        total, visits = ZERO, dict(start.edges)
+        for h in range(query.level, len(self.listing.layers)):
+            following: dict[int, mpq] = {}
+            for state, chance in visits.items():
+                reward, edges = policy_move(self.listing, query, member, h, state, track.stages[h + 1][state])
+                total += chance * reward
+                for target, weight in edges:
+                    following[target] = following.get(target, ZERO) + chance * weight
+            visits = following
+        return total
+
+    def _best(
+        self, query: ValueQuery, members: Sequence[int], weights: tuple[mpq, ...], position: int | None
+    ) -> Bracket:
+        tracks = [self._tracks[member] for member in members]
+        guards = [self._guard(query, member) for member in members] if query.where else []
+        if position is not None:
+            tracks, guards = (
+                [t.from_state(query.level, position) for t in each] for each in (tracks, guards)
+            )
+        if len(tracks) == 1 and not guards:
+            return Bracket.at(tracks[0].optimum)
+        lowest = -max(track.negated.optimum for track in tracks) if guards else None
+        fines = (self._fine(tracks),) * len(guards) if guards else ()
+        with self._clock.turn("best") as deadline:
+            lower, upper, policy = best_sum([*tracks, *guards], weights + fines, deadline)
+        if lowest is not None and upper < lowest:
+            raise no_admitted_policy()
+        if lowest is not None and lower < lowest:
+            raise Undecided("no policy that stays within `where` was found before the time-out")
+        return Bracket(lower, upper, self._about_policy(reached_part(policy, tracks), query.level))
+
+    def _guard(self, query: ValueQuery, member: int) -> Track:
+        """The member's track without its discount, paying -1 at each state that `where` rejects."""
+        rules, (start, *stages) = self.listing.rules, self._track(member, ONE).stages
+        guarded = [start]
+        for h, (layer, stage) in enumerate(zip(self.listing.layers, stages, strict=True)):
+            rejected = {node for node in set(layer.nodes[member]) if not query.admits(rules, h, node)}
+            guarded.append(
+                [
+                    [Move(-ONE if node in rejected else ZERO, move.edges) for move in moves]
+                    for node, moves in zip(layer.nodes[member], stage, strict=True)
+                ]
+            )
+        return Track(guarded)
+
+    def _fine(self, tracks: Sequence[Track]) -> mpq:
+        """A weight for the guards at which the least likely breach costs more than any policy can gain."""
+        fine = max(track.optimum for track in tracks) + max(track.negated.optimum for track in tracks) + 1
+        fine /= min(outcome.probability for outcome in self.listing.start)
+        for rarest in map_distinct(_least_probability, [layer.rows for layer in self.listing.layers]):
+            fine /= rarest
+        return fine
+
+
+def _least_probability(rows: Sequence[Sequence[Sequence[Sequence]]]) -> mpq:
+    return min(
+        (o.probability for member in rows for state in member for row in state for o in row), default=ONE
+    )

@@ -1,0 +1,50 @@
+"""Reading a `ValueQuery` against a listing."""
+
+from collections.abc import Sequence
+
+from gmpy2 import mpq
+
+from proofcheck.engines.explicit.tracks import STOP, Move
+from proofcheck.errors import InputError
+from proofcheck.exact import ONE, ZERO
+from proofcheck.model.listing import Listing
+from proofcheck.model.policies import ValueQuery, no_such_state
+
+
+def asked_members(listing: Listing, query: ValueQuery) -> tuple[Sequence[int], tuple[mpq, ...]]:
+    """Their positions and weights."""
+    if query.member is None:
+        return range(len(listing.members)), listing.weights
+    if query.member[0] not in listing.members:
+        raise InputError(f"{query.member[0]!r} is not one of this family's members.")
+    return [listing.members.index(query.member[0])], (ONE,)
+
+
+def asked_position(listing: Listing, query: ValueQuery) -> int | None:
+    """The state's position in its layer, or None for the start."""
+    if query.state is None:
+        return None
+    states = listing.layers[query.level].states
+    if query.state not in states:
+        raise no_such_state(query)
+    return states.index(query.state)
+
+
+def policy_move(
+    listing: Listing, query: ValueQuery, member: int, h: int, state: int, moves: Sequence[Move]
+) -> Move:
+    """The mixture of a state's moves that the query's policy takes, paying the query's payoff."""
+    rules, layer = listing.rules, listing.layers[h]
+    actions = layer.actions[state]
+    if not actions:
+        return STOP
+    secret = rules.secrets.letter(listing.secret, h, layer.states[state])
+    letter = rules.members.letter(listing.members[member], h)
+    reward, edges = ZERO, list[tuple[int, mpq]]()
+    for share, action in query.choose(rules, h, layer.states[state], actions, secret):
+        if query.payoff is None:
+            reward += share * moves[action].reward
+        else:
+            reward += share * query.pay(rules, h, layer.nodes[member][state], actions[action], secret, letter)
+        edges += [(target, share * weight) for target, weight in moves[action].edges]
+    return Move(reward, tuple(edges))
