@@ -7,7 +7,7 @@ to its special state. A path loses beta for each block in which it misses the sp
 from fractions import Fraction
 from typing import NamedTuple
 
-from proofcheck import Child, Claim, Family, Outcomes, PerState, construction, power, quantity, require
+from proofcheck import Child, Claim, Family, Outcomes, PerState, construction, power, quantity, ratio, require
 
 
 class Memory(NamedTuple):
@@ -21,10 +21,10 @@ def missed(memory: Memory) -> int:
 
 
 @construction(source="Malik, Li and Ravikumar (2021), Proposition 1")
-def block_tree(H: int = 64, block: int = 8, beta: Fraction = Fraction(1, 10)) -> Family:
+def block_tree(H: int = 64, block: int = 8, beta: Fraction = ratio(1, 10)) -> Family:
     """A tree whose oracle errs by beta, and on which a short search loses nearly beta in every block."""
     require(block >= 1, "block must be at least 1.")
-    require(H >= block and H % block == 0, "H must be a positive multiple of block.")
+    require(H >= 1 and H % block == 0, "H must be a positive multiple of block.")
     blocks = H // block
     require(beta > 0 and 4 * beta < 1, "beta must lie strictly between 0 and 1/4.")
     require(beta * blocks <= 1, "beta H/block must be at most 1, or a leaf pays less than 0. Lower beta.")
@@ -37,7 +37,7 @@ def block_tree(H: int = 64, block: int = 8, beta: Fraction = Fraction(1, 10)) ->
         return (1 - beta * missed(after) if h == H - 1 else 0), Child(after)
 
     def oracle(h: int, memory: Memory, secret: int, member: None) -> Fraction:
-        return 1 - beta * memory.misses - beta
+        return 1 - beta * (memory.misses + 1)
 
     def claims() -> list[Claim]:
         return [

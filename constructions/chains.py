@@ -47,15 +47,12 @@ def chains(
     split = H // 4
     leaves = H // 2 - 1
 
-    def actions(h: int, name: str | None) -> int:
-        return 2 if h < leaves else 1
-
     def step(h: int, memory: Any, action: int, secret: int, member: int) -> Outcomes:
         if memory == "win":
             return 1, Exit
         if memory == "lose":
             return 0, Exit
-        if h >= leaves:
+        if h >= leaves:  # Both actions are the same from here on.
             onward = Goto("win") if h == H - 2 else Child(memory)
             if h == leaves or memory.on_target:
                 return 0, onward
@@ -85,7 +82,7 @@ def chains(
 
     return Family(
         horizon=H,
-        actions=actions,
+        actions=2,
         start=Child(Memory()),
         step=step,
         secret=Word(2, length=leaves),
