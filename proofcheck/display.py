@@ -6,9 +6,10 @@ from typing import Any
 
 from proofcheck.exact import is_exact, short_text
 from proofcheck.results import Finding, Result, Run
-from proofcheck.verdicts import Refuted, Spread, Unknown
+from proofcheck.verdicts import Proved, Refuted, Spread, Unknown
 
 _WIDTH = 110
+_MOST_THETAS = 6
 
 
 def brief(value: Any, width: int = 72) -> str:
@@ -68,6 +69,7 @@ def result_text(result: Result) -> str:
         numbers,
         table((name, f"= {formula}") for name, formula in result.formulas.items()),
         table([header, *map(_claim_row, result.claims)]) if result.claims else [],
+        [line for finding in result.claims for line in _thetas(finding)],
         [line for finding in result.claims for line in _explanation(finding)],
         ["Assumed:", *map(paragraph, assumed)] if assumed else [],
         ["Not checked:", *unchecked] if unchecked else [],
@@ -92,14 +94,25 @@ def _claim_row(finding: Finding) -> tuple[str, ...]:
     )
 
 
+def _thetas(finding: Finding) -> list[str]:
+    cases = finding.verdict.evidence.get("theta", ()) if isinstance(finding.verdict, Proved) else ()
+    if not (isinstance(cases, list) and cases and all(isinstance(case, Mapping) for case in cases)):
+        return []
+    rows = [
+        [brief(case.get(key), 56) for key in ("theta", "margin", "case")] for case in cases[:_MOST_THETAS]
+    ]
+    more = [f"and {len(cases) - _MOST_THETAS} more, under --json"] if len(cases) > _MOST_THETAS else []
+    return [*table([("theta", "margin", "case"), *rows]), *more]
+
+
 def _explanation(finding: Finding) -> list[str]:
     verdict = finding.verdict
     if isinstance(verdict, Unknown):
         return [paragraph(f"{finding.id} is unknown: {verdict.reason}", "")]
     if not isinstance(verdict, Refuted):
         return []
-    facts = "; ".join(f"{key} {brief(fact)}" for key, fact in verdict.witness.items())
-    return [paragraph(f"{finding.id} fails: {finding.says or finding.statement}", ""), paragraph(facts)]
+    facts = table((f"  {brief(key)}", brief(fact, 90)) for key, fact in verdict.witness.items())
+    return [paragraph(f"{finding.id} fails: {finding.says or finding.statement}", ""), *facts]
 
 
 def run_text(run: Run) -> str:

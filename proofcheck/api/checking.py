@@ -45,7 +45,7 @@ def check(
             raise InputError(
                 f"{instance.name} is no family of MDPs, so it takes neither claims nor a certificate."
             )
-        return instance._subject._check(instance, timeout)
+        return instance._subject._check(instance, timeout, check)
     judge, docket = Judge(Analysis(instance, engine, timeout)), gather(instance, claims)
     result = hear(judge, docket)
     if certificate is None:

@@ -13,13 +13,14 @@ from proofcheck.exact import ONE, ZERO, is_exact, rational
 from proofcheck.model.construction import Instance, refuse_long_horizon
 from proofcheck.model.language import Child, Exit, Goto
 from proofcheck.model.purity import Audit
-from proofcheck.model.spaces import space_of
+from proofcheck.model.spaces import size_of, space_of
 from proofcheck.model.states import State, child_of
 from proofcheck.model.user_code import blame, return_line
 
 EXIT = -1
 MAX_NAMED_STATES = 1_000_000
 _ALWAYS_REPEATED, _THEN_EVERY, _MOST_REPEATED = 2_000, 13, 50_000
+_LAZY_ACTIONS_FROM = 10_000  # The simulators only index so long a sequence.
 _SIMPLE = frozenset({type(None), bool, int, str})
 T = TypeVar("T")
 
@@ -250,8 +251,10 @@ def _action_list(given: Any) -> Sequence[Hashable]:
         return range(given)
     if isinstance(given, range):
         return given
-    if not isinstance(given, list | tuple):
+    if not isinstance(given, Sequence) or isinstance(given, str):
         raise InputError(f"actions must be a count or a list, not {given!r:.80}.")
+    if not isinstance(given, list | tuple) and size_of(given) > _LAZY_ACTIONS_FROM:
+        return given
     _types(tuple(given))
     if len(set(given)) != len(given) or None in given:
         raise InputError(f"actions must differ from each other and from None, but are {given!r:.80}.")

@@ -148,10 +148,10 @@ class _LazyLetters:
 
 
 def size_of(items: Sequence[Any]) -> int:
-    """`len`, also for ranges past 2^63."""
+    """`len`, also past 2^63."""
     if isinstance(items, range):
         return max(0, -((items.start - items.stop) // items.step))
-    return len(items)
+    return items.__len__()
 
 
 def draw(probabilities: Sequence[mpq], rng: random.Random) -> int:

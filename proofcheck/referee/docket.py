@@ -145,14 +145,16 @@ def _by_id(entries: Iterable[Any]) -> dict[str, Any]:
 def _reported(claims: Iterable[Claim]) -> dict[str, Any]:
     """The quantities that a result lists: the usual ones, and those that the claims use in one way only."""
     reported: dict[str, Any] = {name: BuiltIn(name) for name in _ALWAYS_REPORTED}
+    parts = [part for claim in claims for part in parts_of(claim.statement)]
+    labelled = {id(part.inner) for part in parts if isinstance(part, Labelled)}
     ambiguous = set()
-    for part in (part for claim in claims for part in parts_of(claim.statement)):
+    for part in parts:
         if isinstance(part, Labelled):
             if reported.setdefault(part.name, part) is not part or part.name in catalogue.names("QUANTITIES"):
                 raise InputError(
                     f"the name {part.name} is taken by another quantity. Choose another in .named(...)."
                 )
-        elif isinstance(part, BuiltIn) and part.name not in _NEVER_REPORTED:
-            if identity(reported.setdefault(part.name, part)) != identity(part):
-                ambiguous.add(part.name)
+        elif isinstance(part, BuiltIn) and id(part) not in labelled and part.name not in _NEVER_REPORTED:
+            first = reported.setdefault(part.name, part)
+            ambiguous |= {part.name} if identity(first) != identity(part) else set()
     return {name: use for name, use in reported.items() if name not in ambiguous}

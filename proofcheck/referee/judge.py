@@ -7,7 +7,7 @@ from typing import Any
 
 from proofcheck.conditions.analysis import Analysis
 from proofcheck.errors import InputError, LimitError, Undecided
-from proofcheck.exact import rational, short_text
+from proofcheck.exact import is_exact, rational, short_text
 from proofcheck.model.claims import (
     Arithmetic,
     Both,
@@ -100,7 +100,11 @@ class Judge:
 
 def identity(use: BuiltIn | Condition) -> tuple[Any, ...]:
     """Equal for two uses that are certainly the same."""
-    return (use.name, tuple(map(id, use.arguments)), tuple((key, id(option)) for key, option in use.options))
+
+    def key(argument: Any) -> Any:
+        return (type(argument), argument) if is_exact(argument) or isinstance(argument, str) else id(argument)
+
+    return (use.name, tuple(map(key, use.arguments)), tuple((name, key(each)) for name, each in use.options))
 
 
 def _conjunction(verdicts: Iterable[Verdict]) -> Verdict:
