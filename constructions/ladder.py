@@ -28,7 +28,7 @@ def ladder(
     """Two members under Strong Proximity, on which GenRL loses about alpha H / 2."""
     require(H >= 2, "H must be at least 2.")
     require(0 < gamma < alpha, "gamma must lie strictly between 0 and alpha.")
-    require(gamma * ((H + 1) // 2) + alpha <= 1, "a reward would be negative. Lower alpha, gamma or H.")
+    require(gamma * (H // 2) + alpha <= 1, "a reward would be negative. Lower alpha, gamma or H.")
 
     def worth(h: int, member: int) -> Fraction:
         return 1 - gamma * ((h + member) // 2)
@@ -48,5 +48,11 @@ def ladder(
             Claim("optimal-values", quantity.optimal_value == 1),
             Claim("strong-proximity", quantity.strong_alpha <= alpha, source="Condition 3"),
             Claim("shared-transitions", quantity.xi_tr == 0, source="Condition 1"),
+            Claim(
+                "alpha-term-needed",
+                quantity.genrl_limit_loss == max(0, ratio(gamma * H - alpha, 2)),
+                source="Appendix C",
+                says="With an exact oracle and exact means, GenRL loses (gamma H - alpha)/2. Other algorithms may not.",
+            ),
         ],
     )

@@ -1,0 +1,81 @@
+"""Algorithm 1 of Malik, Li and Ravikumar (2021), line by line, through the weak query model."""
+
+from collections.abc import Hashable
+
+from gmpy2 import mpq
+
+from proofcheck.algorithms.genrl.oracles import Oracle, first_best
+from proofcheck.algorithms.genrl.world import Path, World
+from proofcheck.algorithms.query_models import SQM, WQM, Member
+from proofcheck.exact import ZERO
+from proofcheck.model.spaces import draw
+from proofcheck.model.states import State
+
+
+def genrl(model: WQM, n: int) -> Path:
+    """It stops early if the actions chosen so far end the episode."""
+    policy: list[Hashable] = []
+    path: list[int] = []
+    discount = model._rules.discount
+    state = model._rules.next_state(State(), None, next(o for o in model._rules.start if o.probability))
+    while state is not None:
+        t = len(policy)
+        actions = model.actions(t, state)
+        totals = [ZERO] * len(actions)
+        successors: list[State | None] = [None] * len(actions)
+        for _ in range(n):
+            member = model.sample_member()
+            for step, action in enumerate(actions):
+                model.reset(member)
+                for earlier in policy:
+                    model.step(earlier)
+                reward, successors[step] = model.step(action)
+                totals[step] += reward + discount * model.oracle(member, t + 1, successors[step])
+        path.append(first_best(totals))
+        policy.append(actions[path[-1]])
+        state = successors[path[-1]]
+    return tuple(path)
+
+
+class _WithOracle(WQM):
+    """The weak query model on one world, with another oracle plugged in."""
+
+    def __init__(self, world: World, oracle: Oracle, seed: int) -> None:
+        super().__init__(world.rules.instance, seed)
+        self._rules, self._secret = world.rules, world.secret
+        self._world, self._oracle = world, oracle
+        self._position, self._last_step = world.start, 0
+
+    def reset(self, member: Member) -> State | None:
+        self._position, self._following = self._world.start, self._world.start
+        return super().reset(member)
+
+    def step(self, action: Hashable) -> tuple[mpq, State | None]:
+        """Also note where the episode is: the worst oracle aims at the choice that is being made."""
+        self._position = self._following
+        self._last_step = self._position.actions.index(action)
+        self._following = self._position.successors[self._last_step] or self._position
+        return super().step(action)
+
+    def oracle(self, member: Member, h: int, state: State | None) -> mpq:
+        if self._oracle.kind == "own":
+            return super().oracle(member, h, state)
+        if self._oracle.kind == "search" and state is not None:
+            return self._search(member, h, state)
+        self._queries += 1
+        if state is None:
+            return ZERO
+        values = self._world.values((member._choice,))
+        (vector,) = values.levels[h].vectors
+        errors = self._oracle.errors(self._position, self._last_step)
+        _, error = errors[draw([chance for chance, _ in errors], self._rng)]
+        return vector[values.column(h, self._node(member, h, state), state)] - error
+
+    def _search(self, member: Member, h: int, state: State) -> mpq:
+        raise NotImplementedError
+
+
+def genrl_literally(world: World, oracle: Oracle, n: int, seed: int) -> tuple[Path, int]:
+    """The output path, and the queries that the model counted."""
+    model = _WithOracle(world, oracle, seed)
+    return genrl(model, n), model.queries

@@ -1,0 +1,107 @@
+"""The exact chance that a sum of n independent vectors has no negative entry."""
+
+import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from gmpy2 import comb, mpq, mpz
+
+from proofcheck import enclosures
+from proofcheck.exact import ONE, ZERO
+from proofcheck.verdicts import Bracket
+
+HOEFFDING = "Hoeffding's inequality"
+MAX_BITS = 1_500_000  # of the exact chance, where the vector takes two values
+MAX_TERMS = 400_000  # to add up, where it takes more
+_LARGEST_EXPONENT = 100  # keeps Hoeffding's bound a short fraction
+
+Vector = tuple[int, ...]
+
+
+def chance_of_no_negative(
+    chances: Mapping[tuple[mpq, ...], mpq], n: int, strict: Sequence[bool], shared_by: int = 1
+) -> Bracket:
+    """`strict` marks the entries that must be positive. `shared_by` calls share the limits above.
+
+    Past those limits, Hoeffding's inequality gives a bracket.
+
+    >>> chance_of_no_negative({(mpq(1),): mpq(1, 2), (mpq(-1),): mpq(1, 2)}, 2, [False]).lower
+    mpq(3,4)
+    """
+    columns = []
+    for entries, positive in zip(zip(*chances, strict=True), strict, strict=True):
+        scale = math.lcm(*(int(entry.denominator) for entry in entries))
+        # The scaled sum S is an integer, and S > 0 exactly when n S - n >= 0.
+        column = [int(entry * scale) * n - 1 if positive else int(entry * scale) for entry in entries]
+        if max(column) < 0:
+            return Bracket.at(0)
+        if min(column) < 0:
+            columns.append(column)
+    if not columns:
+        return Bracket.at(1)
+    atoms: dict[Vector, mpq] = defaultdict(mpq)
+    for vector, chance in zip(zip(*columns, strict=True), chances.values(), strict=True):
+        atoms[vector] += chance
+    denominator = math.lcm(*(int(chance.denominator) for chance in atoms.values()))
+    weights = {vector: mpz(chance * denominator) for vector, chance in atoms.items()}
+    count = None
+    if n * math.log2(denominator) * shared_by <= MAX_BITS:
+        count = _of_two(weights, n) if len(weights) == 2 else _of_many(weights, n, MAX_TERMS // shared_by)
+    return _by_hoeffding(atoms, n) if count is None else Bracket.at(mpq(count, mpz(denominator) ** n))
+
+
+def _of_two(weights: Mapping[Vector, mpz], n: int) -> mpz:
+    """Each entry bounds the number of draws of the first vector, from below or from above."""
+    (first, p), (second, q) = weights.items()
+    least, most = 0, n
+    for a, b in zip(first, second, strict=True):
+        if a > b:
+            least = max(least, -(n * b // (a - b)))
+        else:
+            most = min(most, n * b // (b - a))
+    if least > most:
+        return mpz(0)
+
+    def ratios(low: int, high: int) -> tuple[mpz, mpz, mpz]:
+        """By binary splitting: the product of the ratios of successive terms, and the terms' sum."""
+        if high - low == 1:
+            return (n - low) * p, (low + 1) * q, (low + 1) * q
+        middle = (low + high) // 2
+        (top, bottom, total), (next_top, next_bottom, next_total) = ratios(low, middle), ratios(middle, high)
+        return top * next_top, bottom * next_bottom, total * next_bottom + top * next_total
+
+    _, bottom, total = ratios(least, most + 1)
+    return comb(n, least) * p**least * q ** (n - least) * total // bottom
+
+
+def _of_many(weights: Mapping[Vector, mpz], n: int, terms: int) -> mpz | None:
+    """Deal the draws out to one vector after another. None if that takes more than `terms` terms."""
+    *others, (last, last_weight) = weights.items()
+    ways = {(n, (0,) * len(last)): mpz(1)}
+    for vector, weight in others:
+        terms -= sum(left + 1 for left, _ in ways)
+        if terms < 0:
+            return None
+        dealt: dict[tuple[int, Vector], mpz] = defaultdict(mpz)
+        for (left, sums), count in ways.items():
+            for drawn in range(left + 1):
+                dealt[left - drawn, sums] += count
+                count = count * (left - drawn) * weight // (drawn + 1)
+                sums = tuple(map(int.__add__, sums, vector))
+        ways = dealt
+    return sum(
+        count * last_weight**left
+        for (left, sums), count in ways.items()
+        if all(total + left * entry >= 0 for total, entry in zip(sums, last, strict=True))
+    )
+
+
+def _by_hoeffding(atoms: Mapping[Vector, mpq], n: int) -> Bracket:
+    lower, upper = ONE, ONE
+    for column in zip(*atoms, strict=True):
+        mean = sum(entry * chance for entry, chance in zip(column, atoms.values(), strict=True))
+        exponent = min(2 * n * (mean / (max(column) - min(column))) ** 2, mpq(_LARGEST_EXPONENT))
+        _, other_sign = enclosures.exp(-exponent, bits=53)
+        lower -= other_sign if mean > 0 else ONE
+        upper = min(upper, other_sign if mean < 0 else ONE)
+    return Bracket(max(lower, ZERO), upper, assumes=(HOEFFDING,))
