@@ -19,7 +19,7 @@ _EXAMPLE = "Write a comparison such as 'weak_alpha <= 1/10', or a condition such
 
 
 def parse_statement(text: str, names: Mapping[str, Any]) -> Statement:
-    """`names` gives the parameters and the quantities that the construction has named."""
+    """`names` gives the parameters' values. Any other name is a quantity's or a condition's."""
     known = dict(names)
 
     def lift_number(match: re.Match[str]) -> str:

@@ -212,7 +212,9 @@ class Rules:
             declared = [(1, declared)]
         try:
             listed = [(probability, ZERO, destination) for probability, destination in _bounded(declared)]
-        except TypeError:
+        except InputError:
+            raise
+        except (TypeError, ValueError):
             raise InputError(
                 "start must be Child(...), Goto(...), or a list of (probability, destination)."
             ) from None

@@ -20,6 +20,7 @@ _PROVIDERS = (
     "conditions.proximity",
     "conditions.realizability",
     "conditions.lower_bounds",
+    "conditions.oracles",
     "algorithms.search_quantities",
     "conditions.linear",
     "conditions.featurized",

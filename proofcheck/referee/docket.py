@@ -8,8 +8,11 @@ from proofcheck.errors import InputError
 from proofcheck.exact import is_exact
 from proofcheck.model.claim_syntax import parse_statement
 from proofcheck.model.claims import (
+    Arithmetic,
+    Both,
     BuiltIn,
     Claim,
+    Comparison,
     Labelled,
     NotChecked,
     Statement,
@@ -81,12 +84,25 @@ def gather(instance: Instance, given: Iterable[Claim | Statement | str] = ()) ->
     numbers = {
         name: value for name, value in instance.parameters.items() if is_exact(value) and name != "secret"
     }
-    claims = [_parsed(claim, numbers | _reported(claims)) for claim in claims]
-    asked = [_parsed(_as_claim(entry), numbers | _reported(claims)) for entry in _listed(given)]
+    claims = [_parsed(claim, numbers) for claim in claims]
+    asked = [_parsed(_as_claim(entry), numbers) for entry in _listed(given)]
     asked = list({(claim.id, str(claim.statement)): claim for claim in asked}.values())
-    _by_id([*claims, *asked])
+    own = _reported(claims)
+    everything = [
+        replace(c, statement=_resolved(c.statement, own)) for c in _by_id([*claims, *asked]).values()
+    ]
     unchecked = tuple(entry for entry in entries.values() if isinstance(entry, NotChecked))
-    return Docket((*claims, *asked), unchecked, _reported([*claims, *asked]), frozenset(c.id for c in asked))
+    return Docket(tuple(everything), unchecked, _reported(everything) | own, frozenset(c.id for c in asked))
+
+
+def _resolved(expression: Any, reported: Mapping[str, Any]) -> Any:
+    """A bare name stands for the quantity that the construction reports under it, arguments and all."""
+    if isinstance(expression, BuiltIn) and not (expression.arguments or expression.options):
+        return reported.get(expression.name, expression)
+    if isinstance(expression, Arithmetic | Comparison | Both):
+        left, right = _resolved(expression.left, reported), _resolved(expression.right, reported)
+        return replace(expression, left=left, right=right)
+    return expression
 
 
 def authored(family: Family) -> list[Claim | NotChecked]:
@@ -146,6 +162,7 @@ def _reported(claims: Iterable[Claim]) -> dict[str, Any]:
     """The quantities that a result lists: the usual ones, and those that the claims use in one way only."""
     reported: dict[str, Any] = {name: BuiltIn(name) for name in _ALWAYS_REPORTED}
     parts = [part for claim in claims for part in parts_of(claim.statement)]
+    parts.sort(key=lambda part: not isinstance(part, Labelled))
     labelled = {id(part.inner) for part in parts if isinstance(part, Labelled)}
     ambiguous = set()
     for part in parts:
@@ -156,5 +173,6 @@ def _reported(claims: Iterable[Claim]) -> dict[str, Any]:
                 )
         elif isinstance(part, BuiltIn) and id(part) not in labelled and part.name not in _NEVER_REPORTED:
             first = reported.setdefault(part.name, part)
-            ambiguous |= {part.name} if identity(first) != identity(part) else set()
+            if isinstance(first, BuiltIn) and identity(first) != identity(part):
+                ambiguous.add(part.name)
     return {name: use for name, use in reported.items() if name not in ambiguous}

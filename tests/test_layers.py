@@ -1,0 +1,77 @@
+"""Imports point one way, as docs/architecture.md draws them."""
+
+import ast
+import sys
+from pathlib import Path
+
+import pytest
+
+import proofcheck
+
+ROOT = Path(__file__).parent.parent
+LAYERS = [
+    "errors",
+    "exact files",
+    "enclosures linear_algebra verdicts",
+    "model",
+    "results display notebook",
+    "solvers formats",
+    "engines",
+    "conditions",
+    "algorithms",
+    "lemmas",
+    "structure",
+    "referee",
+    "proofs",
+    "certificates",
+    "api",
+    "reports",
+    "cli",
+    "__main__",
+]
+RANK = {name: rank for rank, names in enumerate(LAYERS) for name in names.split()} | {"checker": -1}
+SOURCES = [
+    path for path in sorted((ROOT / "proofcheck").rglob("*.py")) if path != ROOT / "proofcheck/__init__.py"
+]
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (tuple(alias.name.split(".")) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0, f"{path} has a relative import"
+            yield from ((*node.module.split("."), alias.name) for alias in node.names)
+
+
+def faults(path):
+    own = path.relative_to(ROOT).with_suffix("").parts
+    for name in imports(path):
+        if name[0] in ("z3", "cvc5", "sympy") and own[1] not in ("solvers", "checker"):
+            yield name
+        if name[0] != "proofcheck":
+            continue
+        if len(name) < 2 or name[1] not in RANK or RANK[name[1]] > RANK[own[1]]:
+            yield name
+        elif own[1] == name[1] == "engines" and name[2] not in (own[2], "interface"):
+            yield name
+
+
+def test_no_layer_imports_from_above_and_no_engine_from_another():
+    assert {str(path): found for path in SOURCES if (found := list(faults(path)))} == {}
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "constructions").glob("*.py")), ids=lambda path: path.stem)
+def test_a_construction_uses_public_names_only(path):
+    public = {("proofcheck", name) for name in proofcheck.__all__}
+    assert [
+        name for name in imports(path) if name not in public and name[0] not in sys.stdlib_module_names
+    ] == []
+
+
+def test_the_public_names_are_these_and_all_load():
+    names = """Child Claim Exit Family Goto Index InputError Lemma NearOrthogonal NotChecked Outcomes PerState Proved
+        Refuted Result Run SQM State Structure Undecided Unknown WQM Word check claim_tests classify condition
+        construction derived export load power prove quantity ratio report require run sweep symbolic value verify"""
+    assert sorted(proofcheck.__all__) == names.split()
+    assert all(getattr(proofcheck, name) is not None for name in proofcheck.__all__)
