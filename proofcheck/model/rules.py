@@ -64,6 +64,7 @@ class Rules:
         self._name_types: dict[Hashable, Hashable] = {}
         self._audits: dict[int, Audit] = {}
         self._repeats: list[tuple[Callable[..., Any], tuple[Any, ...], Callable[[Any], Any], Any]] = []
+        self._converted: dict[Hashable, tuple[Any, Row]] = {}
         self._calls = 0
 
     @property
@@ -97,7 +98,9 @@ class Rules:
         name, memory, _ = self.nodes[node]
         last = h + 1 == self.family.horizon
         arguments = (h, memory, action, secret, member)
-        return self.call(self.family.step, "step", arguments, lambda given: self.row(given, name, last))
+        return self.call(
+            self.family.step, "step", arguments, lambda given: self._cached_row(given, name, last)
+        )
 
     def features(self, h: int, state: State, action: Hashable) -> tuple[mpq, ...]:
         """A listed feature vector."""
