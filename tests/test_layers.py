@@ -11,7 +11,7 @@ import proofcheck
 ROOT = Path(__file__).parent.parent
 LAYERS = [
     "errors",
-    "exact files",
+    "exact files typesetting",
     "enclosures linear_algebra verdicts",
     "model",
     "results display notebook",

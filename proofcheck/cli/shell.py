@@ -33,7 +33,7 @@ def add_json(parser: ArgumentParser) -> None:
 
 def add_timeout(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--timeout", type=float, default=30.0, metavar="SECONDS", help="for each search (default: 30)"
+        "--timeout", type=float, default=30.0, metavar="SECONDS", help="for the searches (default: 30)"
     )
 
 

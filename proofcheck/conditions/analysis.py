@@ -20,7 +20,7 @@ T = TypeVar("T")
 
 
 class Analysis:
-    """`seconds` is the time-out of each search. Everything else runs to its end, or is refused by a limit."""
+    """`seconds` is the time-out of the searches. Everything else runs to its end, or is refused by a limit."""
 
     def __init__(self, instance: Instance, engine: str = "auto", seconds: float = DEFAULT_SECONDS) -> None:
         if engine not in ENGINES:

@@ -21,6 +21,7 @@ EXIT = -1
 MAX_NAMED_STATES = 1_000_000
 _ALWAYS_REPEATED, _THEN_EVERY, _MOST_REPEATED = 2_000, 13, 50_000
 _LAZY_ACTIONS_FROM = 10_000  # The simulators only index so long a sequence.
+_MOST_CONVERTED = 20_000
 _SIMPLE = frozenset({type(None), bool, int, str})
 T = TypeVar("T")
 
@@ -188,6 +189,16 @@ class Rules:
                     "Chance picks between them, so give each its own label: Child(memory, label)."
                 )
         return tuple(o for o in outcomes if o.probability or o.target in children.values())
+
+    def _cached_row(self, given: Any, name: Hashable, last: bool) -> Row:
+        """A cached `step` returns the same tuples again. Keeping them alive keeps their ids apart."""
+        key = (id(given), name, last)
+        if key in self._converted:
+            return self._converted[key][1]
+        row = self.row(given, name, last)
+        if len(self._converted) < _MOST_CONVERTED and type(given) is tuple and list not in map(type, given):
+            self._converted[key] = (given, row)
+        return row
 
     def _outcome(
         self, probability: mpq, reward: Any, destination: Any, name: Hashable, last: bool

@@ -1,5 +1,6 @@
 """Gathering the claims to decide: the standard ones, the author's, and those given with the command."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -138,6 +139,12 @@ def _parsed(claim: Claim, names: Mapping[str, Any]) -> Claim:
             f"claim {claim.id}: expected must be 'proved', 'refuted' or None, not {claim.expected!r}."
         )
     if isinstance(claim.statement, str):
+        for name in names.keys() & set(re.findall(r"\w+", claim.statement)):
+            if name in catalogue.names("QUANTITIES"):
+                raise InputError(
+                    f"in the claim {claim.id!r}, {name} may be the parameter or the measured quantity. "
+                    f"Rename the parameter, or write quantity.{name} in Python."
+                )
         return replace(claim, statement=parse_statement(claim.statement, names))
     if not isinstance(claim.statement, Statement):
         raise InputError(

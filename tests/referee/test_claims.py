@@ -17,6 +17,7 @@ from proofcheck import (
     Undecided,
     Unknown,
     check,
+    construction,
     quantity,
     value,
 )
@@ -147,3 +148,12 @@ def test_interval_verdicts_never_contradict_the_secrets_one_by_one(by_secret, sy
         holds = all(eval(f"{truth} {comparison} 0") for truth in truths)
         assert not (intervals.always(comparison, combined) and not holds)
         assert not (intervals.failure(comparison, combined) and holds)
+
+
+def test_a_parameter_cannot_pass_for_the_quantity_of_the_same_name():
+    @construction
+    def promised(xi_r: int = 0):
+        return bandit([["1", "0"], ["0", "1"]])
+
+    with pytest.raises(InputError, match="parameter or the measured quantity"):
+        check(promised, claims=["xi_r <= 0"])
