@@ -91,5 +91,5 @@ def _refuted(model: Model, span: FeatureSpan, h: int, policy: Policy) -> Refuted
             values[policy[later][0]] = q[policy[later][1]]
     level = model.levels[h]
     exceptions = [{"level": k, **model.levels[k].name(pair)} for k, (_, pair) in sorted(policy.items())]
-    obstruction = span.obstruction(level, sparse(level.q(values, model.discount)))
+    obstruction = span.obstruction(level.name, sparse(level.q(values, model.discount)))
     return Refuted({"level": h, "policy": "the first action", "except": exceptions, **obstruction})

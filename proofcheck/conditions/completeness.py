@@ -53,7 +53,7 @@ def complete_at(
     # The witness is replayed on the model itself, without the shapes.
     next_q = [dot(weights, row) for row in following[1].rows]
     backed_up = sparse(level.q(following[0].greedy(next_q), discount))
-    return Refuted({"weights": weights, **span.obstruction(level, backed_up)})
+    return Refuted({"weights": weights, **span.obstruction(level.name, backed_up)})
 
 
 def _parts(level: Level, next_level: Level, next_span: FeatureSpan) -> list[_Part]:

@@ -58,7 +58,7 @@ class FeatureSpan:
         """A linear function of the vector that is zero exactly on the span."""
         return combination([(ONE, vector), (-ONE, self.times(self._interpolate(vector)))])
 
-    def obstruction(self, level: Level, vector: Sparse) -> Witness:
+    def obstruction(self, name: Callable[[int], Witness], vector: Sparse) -> Witness:
         """For a vector outside the span: multipliers y on a few pairs, with y Phi = 0 and y . vector != 0."""
         pair = min(self.residual(vector))
         shares = self._row_span.weights(self.rows[pair])
@@ -67,8 +67,8 @@ class FeatureSpan:
         total = dot(list(y.values()), [vector.get(each, ZERO) for each in y])
         if not total or combination((factor, sparse(self.rows[each])) for each, factor in y.items()):
             raise AssertionError("multipliers do not replay")
-        terms = [{**level.name(each), "multiplier": y[each], "value": vector.get(each, ZERO)} for each in y]
-        return {"features cancel, values sum to": total, "pairs": terms}
+        terms = [{**name(each), "multiplier": y[each], "value": vector.get(each, ZERO)} for each in y]
+        return {"dependency": terms, "residual": total}
 
     def _interpolate(self, vector: Sparse) -> Weights:
         weights = self._column_span.weights([vector.get(pair, ZERO) for pair in self._basis])
@@ -87,7 +87,9 @@ def feature_span(analysis: Analysis, features: Features, h: int, level: Level) -
     """Levels, secrets and members with equal features share one elimination."""
 
     def read() -> FeatureSpan:
-        rows = tuple(analysis.rules.call(features, "features", (h, *pair), _weights) for pair in level.pairs)
+        rows = tuple(
+            analysis.rules.call(features, "features", (h, *pair), exact_vector) for pair in level.pairs
+        )
         for (state, action), row in zip(level.pairs, rows, strict=True):
             if len(row) != len(rows[0]):
                 raise InputError(
@@ -100,5 +102,5 @@ def feature_span(analysis: Analysis, features: Features, h: int, level: Level) -
     return analysis.once(("span at", id(features), h, layer.states, layer.actions), read)
 
 
-def _weights(given: Any) -> Weights:
-    return tuple(rational(entry, "a feature") for entry in given)
+def exact_vector(given: Any, what: str = "a feature") -> Weights:
+    return tuple(rational(entry, what) for entry in given)

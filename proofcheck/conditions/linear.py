@@ -12,7 +12,7 @@ from proofcheck.conditions.all_policies import all_policies_linear
 from proofcheck.conditions.analysis import Analysis
 from proofcheck.conditions.completeness import complete_at
 from proofcheck.conditions.feature_span import Features, FeatureSpan, feature_span, listed_features
-from proofcheck.conditions.matrices import Level, Model, for_every_model, models, sparse
+from proofcheck.conditions.matrices import Level, Model, for_every, models, sparse
 from proofcheck.errors import Undecided
 from proofcheck.exact import ZERO
 from proofcheck.verdicts import Bracket, Proved, Refuted, Verdict
@@ -55,14 +55,14 @@ def spans_of(analysis: Analysis, model: Model, features: Features) -> list[Featu
 
 def _decide(analysis: Analysis, decide: Decider) -> Verdict:
     features = listed_features(analysis)
-    return for_every_model(analysis, lambda model: decide(model, spans_of(analysis, model, features)))
+    return for_every(models(analysis), lambda model: decide(model, spans_of(analysis, model, features)))
 
 
 def _q_star_linear(model: Model, spans: Sequence[FeatureSpan]) -> Proved | Refuted:
     fitted = []
     for h, q in reversed(list(enumerate(map(sparse, model.optimal_q())))):
         if (weights := spans[h].fit(q)) is None:
-            return Refuted({"level": h, **spans[h].obstruction(model.levels[h], q)})
+            return Refuted({"level": h, **spans[h].obstruction(model.levels[h].name, q)})
         fitted.append(weights)
     return Proved({"weights": fitted[::-1]})
 
@@ -73,12 +73,12 @@ def transitions_linear(model: Model, spans: Sequence[FeatureSpan]) -> Proved | R
         if (level, span) in known:
             continue
         if (theta := span.fit(level.rewards)) is None:
-            return Refuted({"level": h, "column": "rewards", **span.obstruction(level, level.rewards)})
+            return Refuted({"level": h, "column": "rewards", **span.obstruction(level.name, level.rewards)})
         mu = []
         for target, column in level.columns.items():
             if (weights := span.fit(column)) is None:
                 where = {"level": h, "next state": level.next_name(target)}
-                return Refuted({**where, **span.obstruction(level, column)})
+                return Refuted({**where, **span.obstruction(level.name, column)})
             mu.append({"next state": level.next_name(target), "weights": weights})
         known[level, span] = {"rewards": theta, "transitions": mu}
     return Proved({"levels": [known[key] for key in zip(model.levels, spans, strict=True)]})
@@ -90,7 +90,7 @@ def _complete(analysis: Analysis, model: Model, spans: Sequence[FeatureSpan]) ->
     for h, (level, span) in enumerate(levels):
         if (theta := span.fit(level.rewards)) is None:
             zero = (ZERO,) * spans[min(h + 1, len(spans) - 1)].dimension
-            return Refuted({"level": h, "weights": zero, **span.obstruction(level, level.rewards)})
+            return Refuted({"level": h, "weights": zero, **span.obstruction(level.name, level.rewards)})
         certificate.append({"rewards": theta})
 
     def at(h: int) -> Proved | Refuted:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from gmpy2 import mpq
 
 from proofcheck.conditions.analysis import Analysis
 from proofcheck.engines.explicit.induction import backup
-from proofcheck.errors import Undecided
+from proofcheck.errors import InputError, Undecided
 from proofcheck.exact import ZERO
 from proofcheck.model.listing import Layer, Listing
 from proofcheck.model.rules import EXIT, Row, mean_reward
@@ -19,6 +19,15 @@ from proofcheck.verdicts import Proved, Refuted, Verdict, Witness, assumed
 # A vector by position, without its zeros.
 Sparse = dict[int, mpq]
 MOST_CERTIFICATES = 64
+
+
+class Described(Protocol):
+    """A model, or something that belongs to one."""
+
+    def about(self) -> dict[str, str]: ...
+
+
+Case = TypeVar("Case", bound=Described)
 
 
 def sparse(entries: Iterable[mpq]) -> Sparse:
@@ -58,6 +67,10 @@ class Level:
             ranges.append(range(first, first + len(offered)))
             first += len(offered)
         return ranges
+
+    @cached_property
+    def state_of(self) -> list[int]:
+        return [state for state, pairs in enumerate(self.pairs_of) for _ in pairs]
 
     @cached_property
     def rewards(self) -> Sparse:
@@ -138,11 +151,18 @@ def models(analysis: Analysis) -> list[Model]:
     return analysis.once("models", lambda: list(models_of(analysis.listings())))
 
 
-def for_every_model(analysis: Analysis, decide: Callable[[Model], Proved | Refuted]) -> Verdict:
+def require_mdp(analysis: Analysis) -> None:
+    """For commands that have no verdict to give on a model that is no MDP."""
+    if fault := analysis.invalid_distribution():
+        place = ", ".join(f"{key} {fact}" for key, fact in fault.items())
+        raise InputError(f"a distribution is negative or does not sum to 1, at {place:.300}. Mend it first.")
+
+
+def for_every(cases: Iterable[Case], decide: Callable[[Case], Proved | Refuted]) -> Verdict:
     """One failure refutes, even where another model is undecided. Only the first certificates are kept."""
     certificates: list[Witness] = []
     proofs, undecided = [], None
-    for model in models(analysis):
+    for model in cases:
         try:
             verdict = decide(model)
         except Undecided as reason:

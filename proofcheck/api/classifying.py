@@ -1,0 +1,86 @@
+"""`classify`."""
+
+from dataclasses import replace
+from typing import Any
+
+from proofcheck.api.targets import load
+from proofcheck.conditions.analysis import DEFAULT_SECONDS, Analysis
+from proofcheck.conditions.matrices import not_applicable, require_mdp
+from proofcheck.errors import LimitError, Undecided
+from proofcheck.model.claims import BuiltIn, Condition
+from proofcheck.model.construction import Instance
+from proofcheck.referee.judge import Judge
+from proofcheck.results import Finding, Result
+from proofcheck.structure.hypotheses import declares_class
+from proofcheck.structure.questions import FURTHER_QUANTITIES, QUESTIONS, Question
+from proofcheck.structure.regulators import Continuous
+from proofcheck.verdicts import Proved, Spread, Unknown, Verdict
+
+_SIZES = "Sizes are the least that suffice at every level, for every secret and member."
+
+
+def classify(target: Any, /, *, timeout: float = DEFAULT_SECONDS, **parameters: Any) -> Result:
+    """Tell which structural conditions a model satisfies. No finding has an expected verdict.
+
+    >>> result = classify("complete-only")
+    >>> result["bellman-complete"].verdict.name, result["linear-mdp"].verdict.name
+    ('proved', 'refuted')
+    """
+    instance = load(target, **parameters)
+    if isinstance(instance._subject, Continuous):
+        return _continuous(instance, timeout)
+    analysis = Analysis(instance, "explicit", timeout)
+    if analysis.family.horizon is not None:
+        require_mdp(analysis)
+    judge = Judge(analysis)
+    findings = tuple(_answer(judge, question) for question in QUESTIONS)
+    names = [*FURTHER_QUANTITIES, *(question.size for question in QUESTIONS if question.size)]
+    sizes = {name: _size(judge, name) for name in names}
+    judge.confirm_pure()
+    return Result(
+        target=instance.name,
+        parameters=instance.parameters,
+        claims=findings,
+        notes=(*instance._notes, _SIZES, *_class_notes(analysis, findings[-1].verdict)),
+        _numbers={name: size for name, size in sizes.items() if isinstance(size, Spread)},
+    )
+
+
+def _answer(judge: Judge, question: Question) -> Finding:
+    size = _size(judge, question.size) if question.size else None
+    verdict: Verdict
+    if question.condition:
+        verdict = judge.decide(Condition(question.condition))
+    else:
+        assert size is not None
+        verdict = size if isinstance(size, Unknown) else Proved(size.largest.witness, size.assumes)
+    return Finding(
+        id=question.id,
+        verdict=verdict,
+        statement=question.condition or question.size,
+        says=question.says,
+        _number=size if isinstance(size, Spread) and isinstance(verdict, Proved) else None,
+    )
+
+
+def _size(judge: Judge, name: str) -> Spread | Unknown:
+    try:
+        return judge.number(BuiltIn(name))
+    except (Undecided, LimitError) as refusal:
+        return Unknown(str(refusal))
+
+
+def _class_notes(analysis: Analysis, regret: Verdict) -> list[str]:
+    if isinstance(regret, Unknown):
+        return []
+    facts = regret.evidence["certificates"][0] if isinstance(regret, Proved) else regret.witness
+    origin = "the declared one" if declares_class(analysis) else "the family's own models"
+    return [f"The class is {origin}. The discrepancy is {facts['discrepancy']}, tested as {facts['kind']}."]
+
+
+def _continuous(instance: Instance, timeout: float) -> Result:
+    result = instance._subject._check(instance, timeout)
+    found = {finding.id: replace(finding, expected=None) for finding in result.claims}
+    missing = Unknown(str(not_applicable("finitely many states and actions")))
+    asked = [found.pop(q.id, Finding(id=q.id, says=q.says, verdict=missing)) for q in QUESTIONS]
+    return replace(result, claims=(*asked, *found.values()))

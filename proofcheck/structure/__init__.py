@@ -1,0 +1,1 @@
+"""The structural conditions under which reinforcement learning is known to generalize."""
