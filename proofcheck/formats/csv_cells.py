@@ -1,0 +1,132 @@
+"""The header, the numbers and the names of a table, as people and spreadsheets write them."""
+
+import csv
+import itertools
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from gmpy2 import mpq
+
+from proofcheck.errors import InputError
+from proofcheck.formats.draft import some
+from proofcheck.formats.floats import FloatRule
+
+REQUIRED = ("state", "action", "next_state", "probability", "reward")
+OPTIONAL = ("member", "weight", "level")
+MAX_TITLE_LINES = 1000
+
+_FEATURE = re.compile(r"phi_?(\d{1,9})", re.ASCII)
+# Ignoring a column of one of these names would silently give another model than the author meant.
+_MEANINGFUL = re.compile(r"(members|weights|levels|phi|terminated|terminal|done|discount|phi_.*)")
+_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([,. '\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
+_EITHER_WAY = re.compile(r"[+-]?[1-9]\d{0,2}[,.]\d{3}")
+
+
+class Header(NamedTuple):
+    line: int
+    delimiter: str
+    columns: dict[str, int]
+    features: list[int]
+    ignored: list[str]
+    width: int  # up to the last column that has a name
+
+
+def column_name(cell: str) -> str:
+    return "_".join(cell.casefold().replace("-", " ").replace("_", " ").lstrip("# ").split())
+
+
+def find_header(lines: Iterable[str]) -> Header:
+    """The first line that names the required columns. Its delimiter is the table's."""
+    closest: tuple[int, list[str]] = (0, list(REQUIRED))
+    for number, line in enumerate(itertools.islice(lines, MAX_TITLE_LINES), 1):
+        for delimiter in ",;\t|":
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
+            names = [column_name(cell) for cell in cells]
+            missing = [name for name in REQUIRED if name not in names]
+            if not missing:
+                return _header(number, delimiter, names)
+            if len(missing) < len(closest[1]):
+                closest = (number, missing)
+    number, missing = closest
+    cause = f"line {number}: the header lacks {', '.join(missing)}" if number else "there is no header line"
+    raise InputError(f"{cause}. A table needs the columns {', '.join(REQUIRED)}.")
+
+
+def _header(line: int, delimiter: str, names: list[str]) -> Header:
+    columns: dict[str, int] = {}
+    features: dict[int, int] = {}
+    ignored = []
+    for position, name in enumerate(names):
+        if feature := _FEATURE.fullmatch(name):
+            first = features.setdefault(int(feature[1]), position)
+        elif name in REQUIRED or name in OPTIONAL:
+            first = columns.setdefault(name, position)
+        elif _MEANINGFUL.fullmatch(name):
+            raise InputError(
+                f"line {line}: the column {name} is not understood, and ignoring it could change the model. "
+                f"Rename or remove it. The optional columns are {', '.join(OPTIONAL)} and phi_1, phi_2, ..."
+            )
+        else:
+            first = position
+            ignored += [name] if name else []
+        if first != position:
+            raise InputError(f"line {line}: the column {name} occurs twice. Keep one.")
+    numbers = sorted(features)
+    if numbers and (numbers[0] > 1 or numbers[-1] - numbers[0] >= len(numbers)):
+        raise InputError(
+            f"line {line}: the features are numbered {some(numbers)}. Count from phi_1, without gaps."
+        )
+    width = max(position for position, name in enumerate(names) if name) + 1
+    return Header(line, delimiter, columns, [features[number] for number in numbers], ignored, width)
+
+
+class NumberCells(dict[str, mpq]):
+    """Reads each different cell once. 1,234 and 1.234 count as decimals only if the rest of the table agrees."""
+
+    def __init__(self, floats: FloatRule, delimiter: str, line: Callable[[], int]) -> None:
+        self._floats, self._delimiter, self._line = floats, delimiter, line
+        self._decimal_marks: set[str] = set()
+        self._doubtful: dict[str, tuple[int, str]] = {}
+
+    def __missing__(self, cell: str) -> mpq:
+        text = " ".join(cell.replace("\u2212", "-").split())
+        if not text:
+            raise InputError("a number is missing. Fill the empty cell, with 0 if that is meant.")
+        percent = text.endswith("%")
+        text = self._with_decimal_point(text.removesuffix("%").rstrip())
+        try:
+            if percent and text.lstrip("+-").replace(".", "", 1).isdecimal():
+                value = self._floats.from_text(f"{text}e-2")
+            else:
+                value = self._floats.from_text(text) / 100 if percent else self._floats.from_text(text)
+        except InputError as error:
+            raise type(error)(str(error).replace(repr(text[:60]), repr(cell.strip()[:60]))) from None
+        self[cell] = value
+        return value
+
+    def _with_decimal_point(self, text: str) -> str:
+        if _EITHER_WAY.fullmatch(text):
+            self._doubtful.setdefault(text[-4], (self._line(), text))
+        else:
+            if grouped := _GROUPED.fullmatch(text):
+                text = text.replace(grouped[1], "")
+            self._decimal_marks.update(mark for mark in ".," if mark in text)
+        return text.replace(",", ".")
+
+    def refuse_ambiguity(self) -> None:
+        marks = self._decimal_marks or ({"."} if self._delimiter != ";" else set())
+        for mark, (line, text) in self._doubtful.items():
+            if marks != {mark}:
+                raise InputError(
+                    f"line {line}: {text} is ambiguous, since {mark!r} may mark decimals or thousands here. "
+                    f"Write {text}0 or {text.replace(mark, '')}."
+                )
+
+
+def plain_spelling(name: str) -> str:
+    """Equal for names that differ only in letter case, spacing, or the way a whole number is written."""
+    plain = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    whole = re.fullmatch(r"\+?0*(\d+)(?:[.,]0*)?", plain) if len(plain) < 100 else None
+    return whole[1] if whole else plain

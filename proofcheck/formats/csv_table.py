@@ -1,0 +1,203 @@
+"""Reading a table with one line per transition."""
+
+import csv
+import io
+from collections import Counter
+from collections.abc import Hashable
+from pathlib import Path
+
+from gmpy2 import mpq
+
+from proofcheck.errors import InputError
+from proofcheck.exact import ONE, short_text
+from proofcheck.formats.csv_cells import REQUIRED, NumberCells, column_name, find_header, plain_spelling
+from proofcheck.formats.draft import Draft, Pair, Reading, read_text, refuse_many_transitions, some
+from proofcheck.formats.floats import MAX_NUMBER_LENGTH
+
+
+def read_csv(path: Path, horizon: int | None) -> Reading:
+    text = read_text(path)
+    refuse_many_transitions(text.count("\n") - 1)
+    previous = csv.field_size_limit(MAX_NUMBER_LENGTH)
+    try:
+        return _Table(text).read(horizon)
+    except csv.Error as error:
+        raise InputError(f"the file is no table: {error}.") from None
+    finally:
+        csv.field_size_limit(previous)
+
+
+class _Table:
+    def __init__(self, text: str) -> None:
+        lines = io.StringIO(text)
+        self._header = header = find_header(lines)
+        self._reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
+        self._draft = Draft()
+        self._numbers = NumberCells(self._draft.floats, header.delimiter, self._line)
+        self._weights: dict[Hashable, mpq | None] = {}
+        self._first_lines: dict[int, int] = {}
+
+    def _line(self) -> int:
+        return self._header.line + self._reader.line_num
+
+    def read(self, horizon: int | None) -> Reading:
+        draft = self._draft
+        try:
+            self._read_rows()
+        except (InputError, csv.Error) as error:
+            kind = type(error) if isinstance(error, InputError) else InputError
+            raise kind(f"line {self._line()}: {error}") from None
+        if not draft.rows:
+            raise InputError(f"there are no rows below the header in line {self._header.line}.")
+        self._numbers.refuse_ambiguity()
+        if self._header.ignored:
+            draft.notes.append(f"ignored the columns {some(self._header.ignored)}")
+        draft.start = [(ONE, 0)]
+        self._settle_weights()
+        self._settle_names()
+        if "level" in self._header.columns:
+            self._add_levelless_rows(horizon)
+        return draft.finish()
+
+    def _read_rows(self) -> None:
+        header, numbers, rows, states = self._header, self._numbers, self._draft.rows, self._draft.states
+        at_state, at_action, at_next, at_probability, at_reward = (header.columns[name] for name in REQUIRED)
+        has_options = len(header.columns) > len(REQUIRED) or bool(header.features)
+        width, heading = header.width, "probability"
+        for cells in self._reader:
+            if len(cells) != width:
+                cells = self._fitted(cells)
+            state, action, following = (
+                cells[at_state].strip(),
+                cells[at_action].strip(),
+                cells[at_next].strip(),
+            )
+            if not (state and action and following):
+                self._refuse_unless_empty(cells)
+                continue
+            probability = cells[at_probability]
+            if probability not in numbers and column_name(probability) == heading:
+                self._refuse_other_header(cells)
+                continue
+            known = len(states)
+            pair: Pair = (None, None, states[state], action)
+            transition = (numbers[probability], numbers[cells[at_reward]], states[following])
+            if len(states) > known:
+                self._first_lines.update(dict.fromkeys(range(known, len(states)), self._line()))
+            if transition[0] < 0:
+                raise InputError(
+                    f"state {state}, action {action} has the negative probability {probability}."
+                )
+            if has_options:
+                pair = self._with_options(pair, cells)
+            if pair in rows:
+                rows[pair].append(transition)
+            else:
+                rows[pair], self._draft.places[pair] = [transition], self._line()
+
+    def _fitted(self, cells: list[str]) -> list[str]:
+        width = self._header.width
+        if any(cell.strip() for cell in cells[width:]) and not cells[0].startswith("#"):
+            raise InputError(
+                f"there are {len(cells)} cells, but the header names {width}. "
+                "Put quotes around a cell that holds the delimiter, and write 0.5 for 0,5."
+            )
+        return cells[:width] + [""] * (width - len(cells))
+
+    def _refuse_unless_empty(self, cells: list[str]) -> None:
+        if any(cell.strip() for cell in cells) and not cells[0].startswith("#"):
+            empty = next(name for name in REQUIRED if not cells[self._header.columns[name]].strip())
+            raise InputError(
+                f"the {empty} is missing. Fill it in, or remove the line if it is no transition."
+            )
+
+    def _refuse_other_header(self, cells: list[str]) -> None:
+        """Tables that were joined end to end repeat their header."""
+        if any(column_name(cells[position]) != name for name, position in self._header.columns.items()):
+            raise InputError("this second header has its columns in another order. Keep one table per file.")
+
+    def _with_options(self, pair: Pair, cells: list[str]) -> Pair:
+        columns, numbers = self._header.columns, self._numbers
+        member, weight, level = (
+            cells[columns[name]].strip() if name in columns else None
+            for name in ("member", "weight", "level")
+        )
+        if member == "":
+            raise InputError("the member is missing. Name it on every row.")
+        earlier = self._weights.setdefault(member, None)
+        if weight:
+            if earlier is not None and earlier != numbers[weight]:
+                raise InputError(
+                    f"the weight {weight} differs from this member's earlier one, {short_text(earlier)}. "
+                    "A weight belongs to a whole member."
+                )
+            if numbers[weight] <= 0:
+                raise InputError(f"the weight {weight} is not positive. Mend it, or leave the member out.")
+            self._weights[member] = numbers[weight]
+        if level and (numbers[level] < 0 or numbers[level].denominator != 1):
+            raise InputError(f"the level {level} is not one of 0, 1, 2, ...")
+        pair = (member, int(numbers[level]) if level else None, *pair[2:])
+        features = [cells[position] for position in self._header.features]
+        if any(cell.strip() for cell in features):
+            self._draft.set_features(pair, tuple(numbers[cell] for cell in features))
+        return pair
+
+    def _settle_weights(self) -> None:
+        if "member" not in self._header.columns:
+            return
+        unweighted = [member for member, weight in self._weights.items() if weight is None]
+        if 0 < len(unweighted) < len(self._weights):
+            line = next(line for pair, line in self._draft.places.items() if pair[0] == unweighted[0])
+            raise InputError(
+                f"line {line}: member {unweighted[0]} has no weight. Give all a weight, or none."
+            )
+        equal = mpq(1, len(self._weights))
+        self._draft.weights = {member: weight or equal for member, weight in self._weights.items()}
+
+    def _settle_names(self) -> None:
+        """A misspelt next state would be a new, terminal state, and change the value silently."""
+        draft, names = self._draft, [str(name) for name in self._draft.states]
+        actions: list[set[Hashable]] = [set() for _ in names]
+        for _, _, state, action in draft.rows:
+            actions[state].add(action)
+        spellings: dict[str, int] = {}
+        alike = []
+        for state, name in enumerate(names):
+            twin = spellings.setdefault(plain_spelling(name), state)
+            if actions[twin] != actions[state]:
+                raise InputError(
+                    f"line {self._first_lines[state]}: it is ambiguous whether {name!r} is the state {names[twin]!r} "
+                    f"of line {self._first_lines[twin]}. Spell them alike, or tell them apart more clearly."
+                )
+            alike += [f"{names[twin]} and {name}"] if twin != state else []
+        if alike:
+            draft.notes.append(f"took as different states: {some(alike)}")
+        if terminal := [name for name, offered in zip(names, actions, strict=True) if not offered]:
+            draft.notes.append(f"took as terminal, for lack of rows: {some(terminal)}")
+
+    def _add_levelless_rows(self, horizon: int | None) -> None:
+        """A row without a level holds at every level, beside the state's rows of that level."""
+        draft = self._draft
+        levelless: dict[int, list[Pair]] = {}
+        for pair in draft.rows:
+            if pair[1] is None:
+                levelless.setdefault(pair[2], []).append(pair)
+        mixed = dict.fromkeys(
+            (h, state) for _, h, state, _ in draft.rows if h is not None and state in levelless
+        )
+        sizes = {state: sum(len(draft.rows[pair]) for pair in pairs) for state, pairs in levelless.items()}
+        refuse_many_transitions(sum(sizes[state] for _, state in mixed))
+        for level, state in mixed:
+            for general in levelless[state]:
+                pair = (general[0], level, *general[2:])
+                draft.rows[pair] = draft.rows.get(pair, []) + draft.rows[general]
+                draft.places.setdefault(pair, draft.places[general])
+                if general[1:] in draft.features:
+                    draft.features.setdefault(pair[1:], draft.features[general[1:]])
+        if mixed:
+            draft.sum_advice += " A row without a level adds to those of every level."
+        # Where every level has rows of its own, those without a level need not be complete by themselves.
+        covered = Counter(state for level, state in mixed if horizon and level < horizon)
+        for state in (state for state, count in covered.items() if count == horizon):
+            for pair in levelless[state]:
+                del draft.rows[pair]
