@@ -8,8 +8,8 @@ from itertools import pairwise
 from typing import Any
 
 from proofcheck.errors import InputError
-from proofcheck.exact import fraction, is_exact, parse_number
-from proofcheck.model.claims import Arithmetic, Both, BuiltIn, Comparison, Condition, Statement
+from proofcheck.exact import fraction, parse_number
+from proofcheck.model.claims import Arithmetic, Both, BuiltIn, Comparison, Condition, Quantity, Statement
 from proofcheck.model.language import power, ratio
 
 _NUMBER = re.compile(r"""("[^"]*"|'[^']*')|(?<![\w.])((?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?)""", re.ASCII)
@@ -63,7 +63,7 @@ def _quantity(node: ast.expr, known: Mapping[str, Any]) -> Any:
             return _combine("-", 0, _quantity(inner, known))
         case ast.BinOp(left, ast.Pow(), right):
             base, exponent = _quantity(left, known), _quantity(right, known)
-            if not (is_exact(base) and is_exact(exponent)):
+            if isinstance(base, Quantity) or isinstance(exponent, Quantity):
                 raise InputError("a power in a claim takes numbers and parameters only. Write x * x for x^2.")
             return power(base, exponent)
         case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
@@ -74,7 +74,7 @@ def _quantity(node: ast.expr, known: Mapping[str, Any]) -> Any:
 
 
 def _combine(operator: str, left: Any, right: Any) -> Any:
-    if not (is_exact(left) and is_exact(right)):
+    if isinstance(left, Quantity) or isinstance(right, Quantity):
         return Arithmetic(operator, left, right)
     if operator == "/":
         return ratio(left, right)

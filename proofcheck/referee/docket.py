@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from proofcheck.errors import InputError
-from proofcheck.exact import is_exact
+from proofcheck.exact import Symbolic, is_exact
 from proofcheck.model.claim_syntax import parse_statement
 from proofcheck.model.claims import (
     Arithmetic,
@@ -82,9 +82,8 @@ def gather(instance: Instance, given: Iterable[Claim | Statement | str] = ()) ->
     family = instance._family
     entries = {claim.id: claim for claim in _standard(instance)} | _by_id(authored(family))
     claims = [entry for entry in entries.values() if isinstance(entry, Claim)]
-    numbers = {
-        name: value for name, value in instance.parameters.items() if is_exact(value) and name != "secret"
-    }
+    typed = {name: value for name, value in instance.parameters.items() if name != "secret"}
+    numbers = {name: value for name, value in typed.items() if is_exact(value) or isinstance(value, Symbolic)}
     claims = [_parsed(claim, numbers) for claim in claims]
     asked = [_parsed(_as_claim(entry), numbers) for entry in _listed(given)]
     asked = list({(claim.id, str(claim.statement)): claim for claim in asked}.values())

@@ -26,6 +26,8 @@ def script(assertions: Sequence[Term]) -> Script:
             text, sort = variables.setdefault(each.value, (f"x{len(variables)}", each.sort))
             if sort != each.sort:
                 raise TypeError(f"the variable {each.value} has two sorts")
+        elif each.operator == "pow":
+            raise TypeError("solvers prove falsehoods about powers: replace them first")
         elif each.operator == "constant":
             text = _constant(each)
         else:

@@ -1,6 +1,7 @@
 """Exact terms over integers, reals and Booleans, which every solver reads through SMT-LIB.
 
-There is no power and no float. `/` is true division, and `//` and `%` are Python's for a positive
+There is no float, and no solver sees a power: `powers.py` must replace it first.
+ `/` is true division, and `//` and `%` are Python's for a positive
 divisor. A solver gives x / 0 an arbitrary value, so whoever divides by a term must prove it nonzero.
 """
 
@@ -9,7 +10,7 @@ from typing import Any, Literal, NoReturn
 
 from gmpy2 import mpq
 
-from proofcheck.exact import Symbolic, rational
+from proofcheck.exact import Symbolic, exact_power, rational
 
 Sort = Literal["Int", "Real", "Bool"]
 
@@ -62,6 +63,12 @@ class Term(Symbolic):
 
     def __mod__(self, other: Any) -> "Term":
         return _arithmetic("mod", self, other)
+
+    def __pow__(self, other: Any) -> "Term":
+        return Term("pow", "Real", (self, term(other)))
+
+    def __rpow__(self, other: Any) -> "Term":
+        return Term("pow", "Real", (term(other), self))
 
     def __neg__(self) -> "Term":
         return _arithmetic("-", 0, self)
@@ -163,6 +170,9 @@ def _apply(operator: str, values: list[Any]) -> Any:
     if any(value is None for value in values):
         return None
     first, last = values[0], values[-1]
+    if operator == "pow":
+        defined = mpq(last).denominator == 1 and (first != 0 or last >= 0)
+        return exact_power(mpq(first), int(last)) if defined else None
     if operator in ("/", "div", "mod"):
         if last == 0:
             return None

@@ -31,7 +31,7 @@ def test_integer_division_does_not_round():
 
 def test_powers_floats_and_truth_values_are_refused():
     with pytest.raises(TypeError):
-        _ = 2**H
+        find_model([2**H == 0])
     with pytest.raises(InputError):
         _ = x * (1 / 3)
     with pytest.raises(TypeError):

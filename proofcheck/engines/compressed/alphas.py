@@ -11,9 +11,11 @@ from typing import Any, NamedTuple
 from gmpy2 import mpq
 
 from proofcheck.engines.compressed.layered import (
+    Layout,
     Move,
     Trail,
     Vector,
+    best_of,
     letters_of,
     refuse_many,
     undominated,
@@ -40,7 +42,8 @@ class _Plan(NamedTuple):
     """A tier under one secret letter."""
 
     slots: tuple[range, ...]  # by group
-    moves: tuple[tuple[tuple[Move, ...], ...], ...]  # by member letter, slot and action
+    moves: tuple[Move, ...]  # each different one once
+    layouts: tuple[Layout, ...]  # by member letter: each slot's moves, by action
     entries: tuple[
         tuple[tuple[tuple[mpq, int], ...], ...], ...
     ]  # by group and action: (least chance, next group)
@@ -124,14 +127,17 @@ class Alphas:
     def _back_up(self, h: int, s: int, outlook: _Outlook) -> _Outlook:
         plan = self._plan(self._sets.tiers[h], s)
         cases = []
-        for m, moves in enumerate(plan.moves):
-            for (values, losses), trail in outlook.members.items():
-                q = [[worth(move, values) for move in by_action] for by_action in moves]
-                best = tuple([max(by_action, default=ZERO) for by_action in q])
-                gaps = [[top - each for each in by_action] for top, by_action in zip(best, q, strict=True)]
+        for (values, losses), trail in outlook.members.items():
+            q = [worth(move, values) for move in plan.moves]
+            # The policy's own value after a move is its Q* less the loss that is still to come.
+            own = [x - worth((ZERO, move[1]), losses) for x, move in zip(q, plan.moves, strict=True)]
+            for m, layout in enumerate(plan.layouts):
+                best = best_of(layout, q)
+                gaps = [
+                    [top - q[move] for move in offered] for top, offered in zip(best, layout, strict=True)
+                ]
                 totals = [
-                    [worth((gap, move[1]), losses) for gap, move in zip(by_action, moves[slot], strict=True)]
-                    for slot, by_action in enumerate(gaps)
+                    [top - own[move] for move in offered] for top, offered in zip(best, layout, strict=True)
                 ]
                 cases.append((best, gaps, totals, (m, trail)))
         policy, unavoidable = [], []
@@ -203,7 +209,12 @@ class Alphas:
             tuple(tuple(entries(g, a)) for a in range(len(by_action)))
             for g, by_action in enumerate(tier.successors[s])
         )
-        return _Plan(tuple(ranges), moves, by_group)
+        numbers: dict[Move, int] = {}
+        layouts = tuple(
+            tuple(tuple(numbers.setdefault(each, len(numbers)) for each in offered) for offered in by_slot)
+            for by_slot in moves
+        )
+        return _Plan(tuple(ranges), tuple(numbers), layouts, by_group)
 
     def _secret(self, outlook: _Outlook) -> dict[str, Any]:
         return secret_fact(self._sets.tables, [s for s, _ in letters_of(outlook.trail)])

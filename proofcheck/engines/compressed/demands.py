@@ -1,15 +1,25 @@
 """How many states of a level have which optimal actions, for every secret and member."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from proofcheck.engines.compressed.layered import Program, Trail, Vector, letters_of, refuse_many, worth
+from proofcheck.engines.compressed.layered import (
+    Layout,
+    Move,
+    Stage,
+    Trail,
+    Vector,
+    best_of,
+    letters_of,
+    refuse_many,
+    stage_of,
+)
 from proofcheck.engines.compressed.values import letter_pairs, plain_move
 from proofcheck.engines.compressed.words import member_fact, secret_fact
 from proofcheck.errors import LimitError
-from proofcheck.exact import ZERO
 from proofcheck.model.rules import EXIT, Row
 from proofcheck.model.tables import Level, Tables
 
@@ -36,13 +46,19 @@ def demands(tables: Tables, cap: int, *, reached_only: bool) -> Iterator[Occurre
     counts = _counts(tables, cap, reached_only)
 
     @cache
-    def programs(level: Level) -> dict[Program, tuple[int, int]]:
-        found: dict[Program, tuple[int, int]] = {}
-        for s, m in letter_pairs(level):
-            found.setdefault(
-                tuple(tuple(map(plain_move, rows)) for rows in level.rows[s][m].values()), (s, m)
-            )
-        return found
+    def stage(level: Level) -> Stage:
+        def moves(node: int, letters: tuple[int, int]) -> Iterator[Move]:
+            return map(plain_move, level.rows[letters[0]][letters[1]][node])
+
+        return stage_of(tuple(level.actions), letter_pairs(level), moves)
+
+    @cache
+    def optimal_actions(level: Level, ranks: tuple[int, ...]) -> list[tuple[tuple[int, int], Layout]]:
+        def best(offered: tuple[int, ...]) -> tuple[int, ...]:
+            top = max((ranks[move] for move in offered), default=0)
+            return tuple(a for a, move in enumerate(offered) if ranks[move] == top)
+
+        return [(letters, tuple(map(best, layout))) for letters, layout in stage(level).layouts.items()]
 
     @cache
     def demand(level: Level, optimal: tuple[tuple[int, ...], ...], counted: _Counts) -> Demand:
@@ -52,22 +68,21 @@ def demands(tables: Tables, cap: int, *, reached_only: bool) -> Iterator[Occurre
         return tuple(sorted((actions, min(count, cap)) for actions, count in totals.items() if actions))
 
     vectors: dict[Vector, Trail] = {(): None}
-    nodes: tuple[int, ...] = ()
+    nodes: tuple[Hashable, ...] = ()
     for h, level in reversed(list(enumerate(tables.levels))):
         found: dict[Vector, Trail] = {}
+        here = stage(level)
         for vector, trail in vectors.items():
-            following = dict(zip(nodes, vector, strict=True))
-            for program, letters in programs(level).items():
-                q = [[worth(move, following) for move in moves] for moves in program]  # type: ignore[arg-type]
-                best = tuple([max(by_action, default=ZERO) for by_action in q])
-                found.setdefault(best, (letters, trail))
-                optimal = tuple(
-                    tuple([a for a, x in enumerate(each) if x == top])
-                    for each, top in zip(q, best, strict=True)
-                )
+            by_node = dict(zip(nodes, vector, strict=True))
+            q = here.worths([by_node[node] for node in here.following])
+            for letters, menu in here.menus.items():
+                found.setdefault(best_of(menu, q), (letters, trail))
+            # The optimal actions depend on the order of the moves' values alone.
+            ordered = sorted(q)
+            for letters, optimal in optimal_actions(level, tuple([bisect_left(ordered, x) for x in q])):
                 for counted, before in counts[h].items():
                     yield Occurrence(h, demand(level, optimal, counted), before, (letters, trail))
-        vectors, nodes = found, tuple(level.actions)
+        vectors, nodes = found, here.keys
         refuse_many(vectors)
 
 

@@ -6,8 +6,7 @@ Below: one secret, two members and one policy, read off the fronts and evaluated
 
 import itertools
 from collections.abc import Hashable, Iterable, Iterator, Sequence
-from functools import cache
-from typing import Any
+from typing import Any, cast
 
 from gmpy2 import mpq
 
@@ -21,6 +20,7 @@ from proofcheck.model.tables import Level, Tables
 from proofcheck.verdicts import Bracket
 
 Point = tuple[mpq, mpq]
+Pair = tuple[int, int]  # the two members' memories at one true state
 Front = list[Point]
 _MAX_FRONT = 24
 
@@ -30,7 +30,7 @@ def simulation_gap(tables: Tables) -> Bracket:
         members = range(len(level.members))
         return itertools.product(range(len(level.secrets)), members, members)
 
-    def moves(h: int, level: Level, pair: tuple[int, int], letter: tuple[int, int, int]) -> Iterator[Move]:
+    def moves(h: int, level: Level, pair: Pair, letter: tuple[int, int, int]) -> Iterator[Move]:
         first, second = (level.rows[letter[0]][m][node] for m, node in zip(letter[1:], pair, strict=True))
         return (_joint(tables, *rows) for rows in zip(first, second, strict=True))
 
@@ -61,16 +61,11 @@ def _joint(tables: Tables, *rows: Row) -> Move:
 
 def _fronts(stages: Sequence[Stage]) -> list[list[Front]]:
     """By level and position, with an empty level at the end."""
-    known: dict[int, list[set[Move]]] = {}
     fronts: list[list[Front]] = [[]]
     for stage in reversed(stages):
-        if id(stage) not in known:
-            by_position = zip(*(program for _, program in stage.programs), strict=True)
-            known[id(stage)] = [set(itertools.chain(*by_letter)) for by_letter in by_position]
-        following = fronts[-1]
-        fronts.append(
-            [_hull([p for move in moves for p in _points(move, following)]) for moves in known[id(stage)]]
-        )
+        points = [_points(move, fronts[-1]) for move in stage.moves]
+        offered = (set().union(*by_letter) for by_letter in zip(*stage.menus.values(), strict=True))
+        fronts.append([_hull([point for move in moves for point in points[move]]) for moves in offered])
     return fronts[::-1]
 
 
@@ -86,7 +81,7 @@ def _hull(points: Front) -> Front:
     if len(points) < 2:
         return points or [(ZERO, ZERO)]
     front: Front = []
-    for x, y in sorted(set(points), key=lambda point: (point[1], -point[0])):
+    for x, y in sorted(points, key=lambda point: (point[1], -point[0])):
         if front and x <= front[-1][0]:
             continue
         while len(front) > 1:
@@ -110,27 +105,18 @@ def _attained(
     """`weights` holds each member's chance of being at each pair of memories."""
     first, second, word, path = ZERO, ZERO, [], []
     for level, stage, following in zip(tables.levels, stages, fronts[1:], strict=True):
-
-        @cache
-        def promise(
-            position: int, move: Move, following: Sequence[Front] = following, at: Any = weights
-        ) -> mpq:
-            (a, b), (r, s) = at[position], move[0]
-            return a * r - b * s + sum(_support(following[to], a * p, b * q) for (p, q), to in move[1])
-
-        options = [
-            (letter, {i: [promise(i, move) for move in program[i]] for i in weights if program[i]}, program)
-            for letter, program in stage.programs
-        ]
-        letter, promises, program = max(options, key=lambda option: sum(map(max, option[1].values())))
+        letter, actions = _most_promising(stage, following, weights)
         word.append(letter)
+        if actions:
+            likeliest = max(actions, key=lambda position: sum(weights[position]))
+            path.append(level.actions[cast(Pair, stage.keys[likeliest])[0]][actions[likeliest]])
         moved: dict[int, Point] = {}
-        for position, by_action in promises.items():
-            (a, b), action = weights[position], by_action.index(max(by_action))
-            (r, s), successors = program[position][action]
+        for position, action in actions.items():
+            (a, b), ((r, s), successors) = (
+                weights[position],
+                stage.moves[stage.layouts[letter][position][action]],
+            )
             first, second = first + a * r, second + b * s
-            if position == max(promises, key=lambda i, at=weights: sum(at[i])):  # type: ignore[misc]
-                path.append(level.actions[stage.keys[position][0]][action])  # type: ignore[index]
             for (p, q), to in successors:
                 x, y = moved.get(to, (ZERO, ZERO))
                 moved[to] = (x + a * p, y + b * q)
@@ -143,3 +129,22 @@ def _attained(
         "path": spell(tuple(path)),
         "values": [first, second],
     }
+
+
+def _most_promising(
+    stage: Stage, following: Sequence[Front], weights: dict[int, Point]
+) -> tuple[Any, dict[int, int]]:
+    """The letters, and each position's action, with the best upper bound."""
+    promise = {}
+    for position, (a, b) in weights.items():
+        for move in set().union(*(menu[position] for menu in stage.menus.values())):
+            (r, s), successors = stage.moves[move]
+            later = [_support(following[to], a * p, b * q) for (p, q), to in successors]
+            promise[position, move] = sum(later, a * r - b * s)
+
+    def best(position: int, offered: Sequence[int]) -> mpq:
+        return max([promise[position, move] for move in offered], default=ZERO)
+
+    letter = max(stage.menus, key=lambda each: sum([best(i, stage.menus[each][i]) for i in weights]))
+    promises = {i: [promise[i, move] for move in stage.layouts[letter][i]] for i in weights}
+    return letter, {i: by_action.index(max(by_action)) for i, by_action in promises.items() if by_action}

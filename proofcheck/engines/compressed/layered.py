@@ -5,6 +5,7 @@ values. Few such vectors exist, and only the undominated ones matter for an extr
 """
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from gmpy2 import mpfr, mpq
@@ -22,16 +23,25 @@ FORBIDDEN = mpfr("-inf")
 
 Move = tuple[Any, tuple[tuple[Any, Any], ...]]  # (reward, ((weight, successor), ...))
 Program = tuple[tuple[Move, ...], ...]  # the moves of each position
+Layout = tuple[tuple[int, ...], ...]
 Vector = tuple[mpq, ...]
 Trail = tuple[Any, "Trail"] | None  # a suffix of a word, shared between those that extend it
 
 
 class Stage(NamedTuple):
-    """One level. Letters with the same program appear once. Successors are positions of the next stage."""
+    """One level. Successors are positions of the next stage.
+
+    Each different move stands once, in `moves`. A layout gives each position's moves by their numbers.
+    """
 
     keys: tuple[Hashable, ...]
-    programs: tuple[tuple[Any, Program], ...]
+    moves: tuple[Move, ...]
+    layouts: dict[Any, Layout]  # by letter; of letters with the same layout, only the first
+    menus: dict[Any, Layout]  # the same, where the order of a position's moves does not count
     following: tuple[Hashable, ...]
+
+    def worths(self, following: Sequence[mpq]) -> list[mpq]:
+        return [worth(move, following) for move in self.moves]
 
 
 def unroll(
@@ -48,29 +58,37 @@ def unroll(
     for h, level in levels:
         stage = known.get((level, keys)) if shared else None
         if stage is None:
-            positions: dict[Hashable, int] = {}
-            programs: dict[Program, Any] = {}
-            for letter in letters(level):
-                budget -= len(keys)
-                program = tuple(_numbered(moves(h, level, key, letter), positions) for key in keys)
-                programs.setdefault(program, letter)
-                if len(positions) > MAX_POSITIONS or budget < 0:
-                    raise Undecided(f"the compressed engine meets too many distinct situations by level {h}")
-            stage = Stage(
-                keys, tuple((letter, program) for program, letter in programs.items()), tuple(positions)
-            )
+            stage = stage_of(keys, letters(level), partial(moves, h, level))
+            budget -= len(keys) * len(stage.layouts)
             if shared:
                 known[level, keys] = stage
+            if budget < 0:
+                raise Undecided(f"the compressed engine meets too many different situations by level {h}")
         stages.append(stage)
         keys = stage.following
     return stages
 
 
-def _numbered(moves: Iterable[Move], positions: dict[Hashable, int]) -> tuple[Move, ...]:
-    return tuple(
-        (reward, tuple([(weight, positions.setdefault(key, len(positions))) for weight, key in successors]))
-        for reward, successors in moves
-    )
+def stage_of(
+    keys: tuple[Hashable, ...], letters: Iterable[Any], moves: Callable[[Any, Any], Iterable[Move]]
+) -> Stage:
+    positions: dict[Hashable, int] = {}
+    numbers: dict[Move, int] = {}
+
+    def number(reward: Any, successors: Iterable[tuple[Any, Hashable]]) -> int:
+        placed = tuple([(weight, positions.setdefault(key, len(positions))) for weight, key in successors])
+        return numbers.setdefault((reward, placed), len(numbers))
+
+    layouts: dict[Layout, Any] = {}
+    for letter in letters:
+        layouts.setdefault(tuple([tuple([number(*m) for m in moves(key, letter)]) for key in keys]), letter)
+        if len(positions) > MAX_POSITIONS:
+            raise Undecided(f"the compressed engine meets over {MAX_POSITIONS:,} situations at one level")
+    menus: dict[Layout, Any] = {}
+    for layout, letter in layouts.items():
+        menus.setdefault(tuple([tuple(sorted(set(offered))) for offered in layout]), letter)
+    by_letter = [{letter: layout for layout, letter in each.items()} for each in (layouts, menus)]
+    return Stage(keys, tuple(numbers), by_letter[0], by_letter[1], tuple(positions))
 
 
 def worth(move: Move, following: Sequence[mpq]) -> mpq:
@@ -80,28 +98,35 @@ def worth(move: Move, following: Sequence[mpq]) -> mpq:
     return total
 
 
+def best_of(layout: Layout, worths: Sequence[mpq]) -> Vector:
+    return tuple([max([worths[move] for move in offered]) if offered else ZERO for offered in layout])
+
+
 def best_values(program: Program, following: Sequence[mpq]) -> Vector:
     return tuple([max([worth(move, following) for move in moves]) if moves else ZERO for moves in program])
 
 
 def extreme(stages: Sequence[Stage], start: Move, *, largest: bool) -> tuple[mpq, list[Any]]:
     """The largest or least value, over words, of playing the best moves; and a word that attains it."""
-    vectors: dict[Vector, Trail] = {(): None}
+    vectors: list[tuple[Vector, Trail]] = [((), None)]
     for stage in reversed(stages):
-        found: dict[Vector, Trail] = {}
-        for letter, program in stage.programs:
-            for vector, trail in vectors.items():
-                found.setdefault(best_values(program, vector), (letter, trail))
-        vectors = {vector: found[vector] for vector in undominated(found, largest=largest)}
-    best = (max if largest else min)(vectors, key=lambda vector: worth(start, vector))
-    return worth(start, best), list(letters_of(vectors[best]))
+        ahead = [(stage.worths(vector), trail) for vector, trail in vectors]
+        vectors = [
+            (best_of(menu, q), (letter, trail)) for letter, menu in stage.menus.items() for q, trail in ahead
+        ]
+        if len(vectors) > 1:
+            trails = dict(reversed(vectors))
+            vectors = [(vector, trails[vector]) for vector in undominated(trails, largest=largest)]
+    vector, trail = (max if largest else min)(vectors, key=lambda each: worth(start, each[0]))
+    return worth(start, vector), list(letters_of(trail))
 
 
 def extreme_by_state(stages: Sequence[Stage], start: Move, *, largest: bool) -> mpq:
     """The same where each state has its own letter: values are monotone, so each takes its own extreme."""
     vector: Vector = ()
     for stage in reversed(stages):
-        by_letter = [best_values(program, vector) for _, program in stage.programs]
+        worths = stage.worths(vector)
+        by_letter = [best_of(menu, worths) for menu in stage.menus.values()]
         vector = tuple(map(max if largest else min, zip(*by_letter, strict=True)))
     return worth(start, vector)
 

@@ -2,19 +2,19 @@
 
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from gmpy2 import mpq
 
 from proofcheck.engines.compressed.layered import (
     FORBIDDEN,
+    Layout,
     Move,
     Stage,
-    best_values,
+    best_of,
     extreme,
     extreme_by_state,
     unroll,
-    worth,
 )
 from proofcheck.engines.compressed.words import member_fact, secret_fact
 from proofcheck.exact import ONE, ZERO
@@ -57,7 +57,8 @@ def _range(
 ) -> Spread:
     start = (ZERO, tuple((weight, position) for position, weight in enumerate(weights)))
     ends = []
-    for largest in (False, True):
+    one_word = all(len(stage.menus) == 1 for stage in stages)
+    for largest in (False,) if one_word else (False, True):
         if tables.secrets.kind == "per-state" and not tables.secrets.fixed:
             number, witness = extreme_by_state(stages, start, largest=largest), {}
         else:
@@ -66,7 +67,7 @@ def _range(
         if number == FORBIDDEN:
             raise no_admitted_policy()
         ends.append(Bracket.at(number, witness))
-    return Spread(*ends)
+    return Spread(ends[0], ends[-1])
 
 
 class _PathNeeded(BaseException):
@@ -90,39 +91,58 @@ class _Unread:
 class Valuation:
     """One `ValueQuery`. Members are averaged letter by letter; secrets are searched for both extremes."""
 
-    def __init__(self, tables: Tables, query: ValueQuery) -> None:
+    def __init__(self, tables: Tables, query: ValueQuery, known_beliefs: dict[Hashable, list[Stage]]) -> None:
+        self._known_beliefs = known_beliefs
         self._tables, self._query, self._rules = tables, query, tables.rules
         self._looks: list[bool] = []
         self._first, self._starts, self._forced = self._origin()
 
     def answer(self) -> Spread:
         if self._query.optimises:
-            return self._solve([((node, ONE),) for _, _, node in self._starts], self._best_moves)
+            return self._range(self._restricted(self._belief_stages()))
         try:
-            blind = self._solve([(None, node) for _, _, node in self._starts], self._policy_moves)
+            blind = self._range(self._unroll([(None, node) for *_, node in self._starts], self._policy_moves))
             if not self._looks:
                 return blind
         except _PathNeeded:
             pass
-        return self._solve([(state, node) for _, state, node in self._starts], self._policy_moves)
+        return self._range(self._unroll([start[1:] for start in self._starts], self._policy_moves))
 
-    def _solve(self, keys: Sequence[Hashable], moves: Callable[..., Iterable[Move]]) -> Spread:
-        query, tables = self._query, self._tables
-        varies = (
-            query.where or query.payoff or query.member or self._forced or not isinstance(query.policy, str)
-        )
-        levels = list(enumerate(tables.levels))[self._first :]
-        stages = unroll(levels, keys, lambda level: range(len(level.secrets)), moves, shared=not varies)
+    def _unroll(self, keys: Sequence[Hashable], moves: Callable[..., Iterable[Move]]) -> list[Stage]:
+        query = self._query
+        varies = query.payoff or query.member or self._forced or not isinstance(query.policy, str)
+        levels = list(enumerate(self._tables.levels))[self._first :]
+        return unroll(levels, keys, lambda level: range(len(level.secrets)), moves, shared=not varies)
+
+    def _belief_stages(self) -> list[Stage]:
+        place = (self._query.level, self._query.state, self._query.member)
+        if place not in self._known_beliefs:
+            certain = [((node, ONE),) for *_, node in self._starts]
+            self._known_beliefs[place] = self._unroll(certain, self._best_moves)
+        return self._known_beliefs[place]
+
+    def _restricted(self, stages: Sequence[Stage]) -> Sequence[Stage]:
+        """Leave one forbidden move to each belief that has a memory outside `where`."""
+        if self._query.where is None:
+            return stages
+        restricted = []
+        for h, stage in enumerate(stages, self._first):
+            beliefs = cast(Sequence[Belief], stage.keys)
+            memories = dict.fromkeys(node for belief in beliefs for node, _ in belief)
+            if outside := {node for node in memories if not self._query.admits(self._rules, h, node)}:
+                barred = [any(node in outside for node, _ in belief) for belief in beliefs]
+                stage = _with_barred_positions(stage, barred)
+            restricted.append(stage)
+        return restricted
+
+    def _range(self, stages: Sequence[Stage]) -> Spread:
+        has_path = self._query.optimises and len(self._starts) == 1 and self._query.state is None
 
         def describe(word: Sequence[int]) -> dict[str, Any]:
-            path = (
-                self._best_path(stages, word)
-                if query.optimises and len(keys) == 1 and not query.state
-                else {}
-            )
-            return secret_fact(tables, [0] * self._first + list(word)) | path
+            path = self._best_path(stages, word) if has_path else {}
+            return secret_fact(self._tables, [0] * self._first + list(word)) | path
 
-        return _range(tables, stages, [weight for weight, _, _ in self._starts], describe)
+        return _range(self._tables, stages, [weight for weight, _, _ in self._starts], describe)
 
     def _origin(self) -> tuple[int, list[tuple[mpq, State | None, int]], dict[int, Hashable]]:
         """The first level, the (weight, state, node) there, and the steps that lead on to the asked state."""
@@ -170,9 +190,6 @@ class Valuation:
                 masses[child] = masses.get(child, ZERO) + weight
             yield ZERO, (_normalised(masses),)
             return
-        if not all(self._query.admits(rules, h, node) for node, _ in belief):
-            yield FORBIDDEN, ()
-            return
         for position in range(len(level.actions[belief[0][0]])):
             reward, branches = ZERO, dict[Hashable, dict[int, mpq]]()
             for node, m, weight in weighted:
@@ -211,23 +228,36 @@ class Valuation:
 
     def _best_path(self, stages: Sequence[Stage], word: Sequence[int]) -> dict[str, str]:
         """The best actions along the likeliest branch."""
-        programs = [dict(stage.programs)[letter] for stage, letter in zip(stages, word, strict=True)]
-        values: list[Sequence[mpq]] = [()]
-        for program in reversed(programs):
-            values.append(best_values(program, values[-1]))
+        worths: list[Sequence[mpq]] = []
+        vector: Sequence[mpq] = ()
+        for stage, letter in zip(stages[::-1], word[::-1], strict=True):
+            worths.append(stage.worths(vector))
+            vector = best_of(stage.layouts[letter], worths[-1])
         position, path = 0, []
-        for level, stage, program, following in zip(
-            self._tables.levels, stages, programs, values[-2::-1], strict=True
-        ):
-            worths = [worth(move, following) for move in program[position]]
-            if not worths or max(worths) == FORBIDDEN:
+        for level, stage, letter, q in zip(self._tables.levels, stages, word, worths[::-1], strict=True):
+            offered, belief = stage.layouts[letter][position], cast(Belief, stage.keys[position])
+            if not offered:
                 break
-            best = worths.index(max(worths))
-            path.append(level.actions[stage.keys[position][0][0]][best])  # type: ignore[index]
-            if not program[position][best][1]:
+            best = max(offered, key=q.__getitem__)
+            path.append(level.actions[belief[0][0]][offered.index(best)])
+            if not stage.moves[best][1]:
                 break
-            position = max(program[position][best][1], key=lambda successor: successor[0])[1]
+            position = max(stage.moves[best][1], key=lambda successor: successor[0])[1]
         return {"path": spell(tuple(path))}
+
+
+def _with_barred_positions(stage: Stage, barred: Sequence[bool]) -> Stage:
+    def bar(layouts: dict[Any, Layout]) -> dict[Any, Layout]:
+        return {
+            letter: tuple(
+                [(len(stage.moves),) if out else each for each, out in zip(layout, barred, strict=True)]
+            )
+            for letter, layout in layouts.items()
+        }
+
+    return stage._replace(
+        moves=(*stage.moves, (FORBIDDEN, ())), layouts=bar(stage.layouts), menus=bar(stage.menus)
+    )
 
 
 def _normalised(masses: dict[int, mpq]) -> tuple[mpq, Belief]:
