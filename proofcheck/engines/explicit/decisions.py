@@ -5,6 +5,7 @@ Each search minimises something that grows with every loss, so it may drop domin
 states that have one option left, and fold a subtree into its root. A tree usually folds up altogether.
 """
 
+import itertools
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -159,7 +160,7 @@ class _Reducer:
     def _arrivals(self, regrets: Regrets) -> list[dict[int, _Arrival]]:
         everywhere = self._goal == "everywhere"
         arrivals = [{0: _Arrival(self._weights, self._goal == "sum", None)}]
-        for stage, next_stage in zip(regrets, regrets[1:], strict=False):
+        for stage, next_stage in itertools.pairwise(regrets):
             entered: dict[int, _Arrival] = {}
             for state, (belief, is_known, _) in arrivals[-1].items():
                 for _, edges in stage[state]:

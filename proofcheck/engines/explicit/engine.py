@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 from proofcheck.engines.explicit.clock import Clock
 from proofcheck.engines.explicit.finite import FiniteEngine
+from proofcheck.engines.explicit.unending import UnendingEngine
 from proofcheck.engines.interface import Engine
-from proofcheck.model.listing import Listing
+from proofcheck.model.listing import Listing, list_unending
 from proofcheck.model.rules import Rules
 
 
@@ -13,6 +14,7 @@ def explicit_engines(
     rules: Rules, read_listings: Callable[[], list[Listing]], seconds: float
 ) -> list[Engine]:
     """One engine for each secret. Together their searches take about `seconds`."""
-    listings = read_listings()
+    is_finite = rules.family.horizon is not None
+    listings = read_listings() if is_finite else list_unending(rules)
     clock = Clock(seconds, len(listings))
-    return [FiniteEngine(listing, clock) for listing in listings]
+    return [(FiniteEngine if is_finite else UnendingEngine)(listing, clock) for listing in listings]

@@ -2,21 +2,23 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 from gmpy2 import mpq
 
 from proofcheck.engines.explicit.clock import Clock
 from proofcheck.engines.explicit.decisions import Goal, Policy, Regrets
+from proofcheck.engines.explicit.integers import Solution, refuse_long_induction, solve, uniform
 from proofcheck.engines.explicit.queries import asked_members, asked_position, policy_move
 from proofcheck.engines.explicit.returns import largest_return
 from proofcheck.engines.explicit.rows import RowScans
 from proofcheck.engines.explicit.searches import best_sum, joint_regrets, largest_gap, least_loss
 from proofcheck.engines.explicit.tracks import Move, Track, enter, map_distinct, move_of, stage_of
-from proofcheck.engines.explicit.witnesses import describe_policy, reached_part
+from proofcheck.engines.explicit.witnesses import describe_levels, describe_policy, reached_part
 from proofcheck.errors import Undecided
 from proofcheck.exact import ONE, ZERO
-from proofcheck.model.listing import Listing
-from proofcheck.model.policies import ValueQuery, no_admitted_policy
+from proofcheck.model.listing import Layer, Listing
+from proofcheck.model.policies import UNIFORM, ValueQuery, no_admitted_policy
 from proofcheck.verdicts import Bracket, Spread, Witness
 
 
@@ -24,13 +26,19 @@ class FiniteEngine(RowScans):
     def __init__(self, listing: Listing, clock: Clock) -> None:
         super().__init__(listing)
         self._clock = clock
+        self._moves: dict[mpq, dict[int, Move]] = {}
+        self._solutions: dict[int, Solution | None] = {}
+        self._layers_repeat = len(set(listing.layers)) < len(listing.layers)
+        if self._layers_repeat:  # The limit on listed rows does not bound the work then.
+            refuse_long_induction(map_distinct(self._effort, listing.layers))
 
     def largest_return(self) -> Bracket:
         return largest_return(self.listing)
 
     def optimal_value(self) -> Spread:
+        members = range(len(self.listing.members))
         return Spread.over(
-            Bracket.at(track.optimum, self.listing.about(member)) for member, track in enumerate(self._tracks)
+            Bracket.at(self._optimum(member), self.listing.about(member)) for member in members
         )
 
     def weak_alpha(self) -> Bracket:
@@ -40,7 +48,7 @@ class FiniteEngine(RowScans):
         return self._alpha("everywhere")
 
     def simulation_gap(self) -> Bracket:
-        if len(self._tracks) == 1:
+        if len(self.listing.members) == 1:
             return Bracket.at(0)
         with self._clock.turn("gap") as deadline:
             found, pair = largest_gap(self._tracks, deadline)
@@ -62,9 +70,23 @@ class FiniteEngine(RowScans):
             self._track(member, self.listing.rules.discount) for member in range(len(self.listing.members))
         ]
 
-    @cached_property
-    def _moves(self) -> dict[mpq, dict[int, Move]]:
-        return {}
+    def _effort(self, layer: Layer) -> tuple[int, int]:
+        """Its outcomes, and the least factor by which it is likely to lengthen the denominators."""
+        chances = [o.probability for rows in layer.rows for state in rows for row in state for o in row]
+        growth = max((chance.denominator for chance in chances), default=1)
+        return len(chances), int(growth * self.listing.rules.discount.denominator)
+
+    def _in_integers(self, member: int) -> Solution | None:
+        """Converting a layer pays only if it serves several levels."""
+        if self._layers_repeat and member not in self._solutions:
+            listing = self.listing
+            levels, alone = [layer.rows[member] for layer in listing.layers], len(listing.members) == 1
+            self._solutions[member] = solve(levels, listing.start, listing.rules.discount, with_picks=alone)
+        return self._solutions.get(member)
+
+    def _optimum(self, member: int) -> mpq:
+        solution = self._in_integers(member)
+        return self._tracks[member].optimum if solution is None else solution.value
 
     def _track(self, member: int, discount: mpq) -> Track:
         known = self._moves.setdefault(discount, {})
@@ -72,7 +94,7 @@ class FiniteEngine(RowScans):
         stages = map_distinct(lambda each: stage_of(each, discount, known), rows)
         return Track([[[move_of(self.listing.start, ONE)]], *stages])
 
-    def _about_policy(self, policy: Policy, level: int = 0) -> Witness:
+    def _about_policy(self, policy: Policy, level: int = 0) -> dict[str, Any]:
         shifted = {(stage + level, state): action for (stage, state), action in policy.items() if stage}
         return {"policy": describe_policy(shifted, self.listing.layers)}
 
@@ -80,7 +102,17 @@ class FiniteEngine(RowScans):
     def _regrets(self) -> Regrets:
         return joint_regrets(self._tracks)
 
+    @cached_property
+    def _lone_alpha(self) -> Bracket:
+        """A single member's optimal policy loses nothing."""
+        solution = self._in_integers(0)
+        picks = self._tracks[0].optimal_picks()[1:] if solution is None else solution.picks
+        policy = describe_levels(zip(self.listing.layers, map(enumerate, picks), strict=False))
+        return Bracket.at(0, {**self.listing.about(), "policy": policy})
+
     def _alpha(self, goal: Goal) -> Bracket:
+        if len(self.listing.members) == 1:
+            return self._lone_alpha
         with self._clock.turn(goal) as deadline:
             lower, upper, policy = least_loss(self._regrets, goal, deadline)
         if goal == "start":
@@ -105,6 +137,11 @@ class FiniteEngine(RowScans):
 
     def _evaluate(self, query: ValueQuery, member: int, position: int | None) -> mpq:
         """Go forward, so that the policy is asked only about the states that it reaches."""
+        listing = self.listing
+        if self._layers_repeat and query.policy == UNIFORM and query.payoff is None and position is None:
+            levels = map_distinct(uniform, [layer.rows[member] for layer in listing.layers])
+            if solution := solve(levels, listing.start, listing.rules.discount):
+                return solution.value
         track = self._tracks[member]
         start = track.stages[0][0][0] if position is None else enter(position)
         total, visits = ZERO, dict(start.edges)
@@ -121,6 +158,8 @@ class FiniteEngine(RowScans):
     def _best(
         self, query: ValueQuery, members: Sequence[int], weights: tuple[mpq, ...], position: int | None
     ) -> Bracket:
+        if len(members) == 1 and query.where is None and position is None:
+            return Bracket.at(self._optimum(members[0]))
         tracks = [self._tracks[member] for member in members]
         guards = [self._guard(query, member) for member in members] if query.where else []
         if position is not None:

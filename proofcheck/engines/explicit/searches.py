@@ -36,19 +36,21 @@ def joint_regrets(tracks: Sequence[Track]) -> Regrets:
 
 def least_loss(regrets: Regrets, goal: Goal, deadline: Deadline, weights: Vector | None = None) -> Found:
     """Only the goal "sum" takes weights."""
-    search = _prepared(regrets, goal, deadline, weights)
-    search.improve(deadline.share(2))
+    search = bracket_loss(regrets, goal, deadline, weights)
     search.branch(NEVER if search.decisions.are_few else deadline)
     return Found(search.lower, search.upper, search.decisions.policy(search.picks))
 
 
-def _prepared(
+def bracket_loss(
     regrets: Regrets, goal: Goal, deadline: Deadline, weights: Vector | None
 ) -> StartSearch | EverywhereSearch:
-    tracks = len(regrets[0][0][0][0])
-    shares = tuple(weight / sum(weights) for weight in weights) if weights else (ONE,) * tracks
+    """A search that is ready to branch."""
+    start_loss, _ = regrets[0][0][0]
+    shares = tuple(weight / sum(weights) for weight in weights) if weights else (ONE,) * len(start_loss)
     decisions = reduce(regrets, goal, shares, deadline.share(2))
-    return EverywhereSearch(decisions) if goal == "everywhere" else StartSearch(decisions, weights)
+    search = EverywhereSearch(decisions) if goal == "everywhere" else StartSearch(decisions, weights)
+    search.improve(deadline)
+    return search
 
 
 def best_sum(tracks: Sequence[Track], weights: Vector, deadline: Deadline) -> Found:

@@ -53,6 +53,16 @@ class Track:
     def negated(self) -> "Track":
         return Track(map_distinct(negate, self.stages))
 
+    def optimal_picks(self) -> list[list[int]]:
+        """The first optimal move, by stage and state."""
+        return [
+            [
+                [move.worth(ahead) for move in moves].index(best)
+                for moves, best in zip(stage, here, strict=True)
+            ]
+            for stage, here, ahead in zip(self.stages, self.values, self.values[1:], strict=False)
+        ]
+
     def from_state(self, level: int, position: int) -> "Track":
         return Track([[[enter(position)]], *self.stages[level + 1 :]])
 

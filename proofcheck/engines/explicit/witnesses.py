@@ -29,7 +29,7 @@ def describe_policy(policy: Policy, layers: Sequence[Layer]) -> dict[str, dict[s
     return describe_levels(zip(layers, (sorted(each.items()) for each in by_level), strict=True))
 
 
-def describe_levels(levels: Iterable[tuple[Layer, Sequence[tuple[int, int]]]]) -> dict[str, Any]:
+def describe_levels(levels: Iterable[tuple[Layer, Iterable[tuple[int, int]]]]) -> dict[str, Any]:
     described, first = {}, 0
     named = (name_actions(layer, actions) for layer, actions in levels)
     for actions, run in itertools.groupby(named):
