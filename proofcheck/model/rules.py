@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable, Hashable, Sequence
 from enum import Enum
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -191,13 +192,18 @@ class Rules:
         return tuple(o for o in outcomes if o.probability or o.target in children.values())
 
     def _cached_row(self, given: Any, name: Hashable, last: bool) -> Row:
-        """A cached `step` returns the same tuples again. Keeping them alive keeps their ids apart."""
-        key = (id(given), name, last)
-        if key in self._converted:
-            return self._converted[key][1]
+        """Convert each answer once. The commonest kind is known by its content, and others by identity."""
+        if type(given) is not tuple:
+            return self.row(given, name, last)
+        key: Hashable = (id(given), name, last)
+        if len(given) == 2 and type(given[0]) in (int, Fraction) and type(child := given[1]) is Child:
+            kinds = (_types(child.memory), child.label is None or _types(child.label))
+            key = (given[0].as_integer_ratio(), child.memory, child.label, kinds, name, last)
+        if known := self._converted.get(key):
+            return known[1]
         row = self.row(given, name, last)
-        if len(self._converted) < _MOST_CONVERTED and type(given) is tuple and list not in map(type, given):
-            self._converted[key] = (given, row)
+        if len(self._converted) < _MOST_CONVERTED and list not in map(type, given):
+            self._converted[key] = (given, row)  # Keeping it alive keeps its id its own.
         return row
 
     def _outcome(
