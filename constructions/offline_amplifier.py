@@ -51,12 +51,45 @@ def offline_amplifier(H: int = 4, b: int = 2) -> Family:
         return [(ratio(1, d), cell, action) for cell in cells for action in (0, 1)]
 
     def claims() -> list[Claim]:
-        return [
-            Claim("linear-q-star", condition.linear_q_star, says="Q* is linear."),
+        def secret_once(h: int, state: int | str, action: int, secret: int, member: None) -> int:
+            return secret if h == 0 else 0
+
+        samples, the_secret = quantity.sample_lower_bound, quantity.expect("uniform", secret_once)
+        exact = [
+            Claim("one-sample", quantity.data_distance(1).named("distance_at_1_sample") == power(b, -H) / 2),
             Claim(
-                "linear-q-all-policies", condition.linear_q_all_policies, says="Every policy's Q is linear."
+                "eight-samples", quantity.data_distance(8).named("distance_at_8_samples") <= 4 * power(b, -H)
             ),
-            Claim("optimal-values", quantity.max_optimal_value - quantity.min_optimal_value <= 1),
+        ]
+        if power(b, 2 * H) <= 1024:
+            says = "The best test needs at least the certified number of samples."
+            exact.append(Claim("best-test", quantity.least_samples >= samples, says=says))
+        return [
+            Claim("linear-q-star", condition.linear_q_star, source="A1", says="Q* is linear at each level."),
+            Claim(
+                "linear-q-all-policies",
+                condition.linear_q_all_policies,
+                source="Realizability",
+                says="Every policy's Q is linear.",
+            ),
+            Claim(
+                "coverage",
+                (quantity.coverage == ratio(1, d)) & condition.data_covers(ratio(1, d)),
+                source="Coverage",
+                says="No feature is longer than 1, and the data's least eigenvalue is 1/d, the largest possible.",
+            ),
+            Claim(
+                "values-differ",
+                (quantity.value("best") == the_secret) & (quantity.value("uniform") == the_secret),
+                says="The optimal and the uniform policy are both worth the secret bit.",
+            ),
+            Claim(
+                "sample-lower-bound",
+                samples > ratio(5, 4) * power(b, 2 * H),
+                source="Lower bound",
+                says="An error below 1/2, with probability 9/10, takes more than (5/4) b^(2H) samples per level.",
+            ),
+            *exact,
         ]
 
     return Family(
