@@ -3,6 +3,8 @@
 import hashlib
 import math
 import multiprocessing
+import os
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any, NamedTuple, TypeVar
@@ -80,6 +82,14 @@ def forked_pool(workers: int, work: Callable[[Any], Any]) -> ProcessPoolExecutor
 def _inherit(work: Callable[[Any], Any]) -> None:
     global _inherited
     _inherited = work
+    threading.Thread(target=_leave_with_parent, daemon=True).start()
+
+
+def _leave_with_parent() -> None:
+    """A worker whose parent was killed would otherwise wait for work for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def call_inherited(argument: Any) -> Any:

@@ -1,49 +1,49 @@
-"""`run`."""
+"""`run` and `sweep`."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from concurrent.futures import Executor
+from os import PathLike
 from typing import Any
 
-from proofcheck.algorithms.catalogue import Algorithm, Request, find_algorithm
-from proofcheck.api.targets import find_construction, load
-from proofcheck.errors import InputError
-from proofcheck.model.construction import Instance
+from proofcheck.api.experiments import Experiment
+from proofcheck.api.sweeps.table import Sweep
 from proofcheck.results import Run
 
 
 def run(
     algorithm: str, target: Any, /, *, seed: int = 0, trials: int | None = None, jobs: int = 1, **pairs: Any
 ) -> Run:
-    """Run an algorithm. `pairs` holds the target's parameters and the algorithm's options."""
-    found = find_algorithm(algorithm)
-    if seed < 0 or jobs < 1 or (trials is not None and trials < 1):
-        raise InputError("the seed must be at least 0, and trials and jobs at least 1.")
-    options, parameters = _split(found, target, pairs)
-    instance = load(target, **parameters)
-    measured = found.run(Request(instance, options, seed, trials or found.default_trials, jobs))
-    shown = {
-        name if name not in instance.parameters else f"run.{name}": v
-        for name, v in options.items()
-        if v is not None
-    }
-    return Run(
-        algorithm=algorithm,
-        target=instance.name,
-        parameters={**instance.parameters, **shown},
-        seed=seed,
-        figures=measured.figures,
-        notes=(*instance._notes, *measured.notes),
-    )
+    """Run an algorithm. `pairs` holds the target's parameters and the algorithm's options.
+
+    >>> run("genrl", "ladder", trials=10)["limit_loss"]
+    Fraction(17, 40)
+    """
+    return Experiment(algorithm, target, pairs, seed, trials, jobs).run()
 
 
-def _split(
-    algorithm: Algorithm, target: Any, pairs: Mapping[str, Any]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A name that both know goes to the target; `run.NAME` always goes to the algorithm."""
-    construction = None if isinstance(target, Instance) else find_construction(target)
-    taken = {parameter.name for parameter in construction._parameters} if construction else set()
-    parameters, options = dict(pairs), {}
-    for option in algorithm.options:
-        key = f"run.{option.name}" if f"run.{option.name}" in pairs or option.name in taken else option.name
-        given = parameters.pop(key, option.default)
-        options[option.name] = None if given is None else option.read(given)
-    return options, parameters
+def sweep(
+    algorithm: str,
+    target: Any,
+    /,
+    over: Mapping[str, Iterable[Any]],
+    *,
+    seed: int = 0,
+    trials: int | None = None,
+    jobs: int = 1,
+    executor: Executor | None = None,
+    out: str | PathLike[str] | None = None,
+    progress: bool = True,
+    **pairs: Any,
+) -> Sweep:
+    """Run at every combination of the values in `over`. Each point is what `run` gives with that seed.
+
+    The points go to `executor`, or else to `jobs` local processes. The file `out` keeps each one as it
+    finishes, and a later sweep with the same file skips those.
+
+    >>> [each["n"] for each in sweep("genrl", "shortcut", {"n": [1, 10]}, trials=5, progress=False)]
+    [Fraction(1, 1), Fraction(10, 1)]
+    """
+    from proofcheck.api.sweeps.scheduling import carry_out_sweep
+
+    experiment = Experiment(algorithm, target, pairs, seed, trials, jobs)
+    return carry_out_sweep(experiment, over, executor, out, progress)

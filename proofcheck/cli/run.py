@@ -1,8 +1,14 @@
 """`proofcheck run`."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from concurrent.futures import Executor
+from contextlib import contextmanager
 
 from proofcheck.cli.shell import Reply, add_json, add_target, read_pairs
+from proofcheck.errors import InputError, import_extra
+
+_CONNECT_SECONDS = 10
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -10,14 +16,50 @@ def add_arguments(parser: ArgumentParser) -> None:
         "algorithm", metavar="ALGORITHM", help="`proofcheck list` names them, with their options"
     )
     add_target(parser)
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--trials", type=int)
-    parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="results depend on it alone")
+    parser.add_argument("--trials", type=int, metavar="N", help="each algorithm has its own default")
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="local processes")
+    parser.add_argument(
+        "--sweep",
+        action="append",
+        default=[],
+        metavar="NAME=A,B,...",
+        help="run at each value; may be repeated",
+    )
+    parser.add_argument(
+        "--out", metavar="FILE", help="keep a sweep's finished points here, and resume from it"
+    )
+    parser.add_argument("--dask", metavar="ADDRESS", help="send a sweep's points to this Dask scheduler")
     add_json(parser)
 
 
 def execute(arguments: Namespace) -> Reply:
-    from proofcheck.api.running import run
+    from proofcheck.api.experiments import Experiment
 
-    settings = {"seed": arguments.seed, "trials": arguments.trials, "jobs": arguments.jobs}
-    return Reply(run(arguments.algorithm, arguments.target, **(read_pairs(arguments.pairs) | settings)))
+    pairs = read_pairs(arguments.pairs)
+    experiment = Experiment(
+        arguments.algorithm, arguments.target, pairs, arguments.seed, arguments.trials, arguments.jobs
+    )
+    if not arguments.sweep:
+        if arguments.out or arguments.dask:
+            raise InputError("--out and --dask belong to a sweep. Add one, as in --sweep n=10,100.")
+        return Reply(experiment.run())
+    from proofcheck.api.sweeps.scheduling import carry_out_sweep
+
+    over = {name: values.split(",") for name, values in read_pairs(arguments.sweep).items()}
+    with _cluster(arguments.dask) as executor:
+        return Reply(carry_out_sweep(experiment, over, executor, arguments.out, progress=True))
+
+
+@contextmanager
+def _cluster(address: str | None) -> Iterator[Executor | None]:
+    if address is None:
+        yield None
+        return
+    distributed = import_extra("distributed", "dask")
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_SECONDS)
+    except (OSError, ValueError) as error:
+        raise InputError(f"no Dask scheduler answers at {address}: {error}") from None
+    with client:
+        yield client.get_executor(pure=False)

@@ -6,7 +6,7 @@ from gmpy2 import mpq
 
 from proofcheck.algorithms.genrl.oracles import Oracle, first_best
 from proofcheck.algorithms.genrl.world import Path, World
-from proofcheck.algorithms.query_models import SQM, WQM, Member
+from proofcheck.algorithms.query_models import WQM, Member
 from proofcheck.exact import ZERO
 from proofcheck.model.spaces import draw
 from proofcheck.model.states import State

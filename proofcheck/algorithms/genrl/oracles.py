@@ -8,6 +8,7 @@ from gmpy2 import mpq
 
 from proofcheck.algorithms.genrl.moves import Lottery, Move
 from proofcheck.algorithms.genrl.world import MemberClass, Position
+from proofcheck.conditions.oracles import estimate
 from proofcheck.errors import InputError
 from proofcheck.exact import ONE, ZERO, rational
 from proofcheck.model.construction import Instance
@@ -112,10 +113,7 @@ def _own_answers(position: Position) -> list[MemberClass]:
         if position.destinations[step] is None:
             return ZERO
         secret = rules.secrets.letter(world.secret, h, position.state_after(step))
-        arguments = (h, rules.nodes[move.outcome.target].memory, secret, member)
-        return rules.call(
-            rules.family.oracle, "oracle", arguments, lambda given: rational(given, "an estimate")
-        )
+        return estimate(rules, rules.family.oracle, h, move.outcome.target, secret, member)
 
     found = []
     for share in position.shares:

@@ -13,6 +13,7 @@ from proofcheck.algorithms.genrl.oracles import Oracle
 from proofcheck.algorithms.genrl.world import World, Worlds
 from proofcheck.conditions import proximity
 from proofcheck.conditions.analysis import Analysis
+from proofcheck.conditions.oracles import oracle_error, oracle_excess
 from proofcheck.errors import InputError, LimitError, Undecided
 from proofcheck.exact import ONE, rational, short_text
 
@@ -121,6 +122,4 @@ def _errors_of(analysis: Analysis, oracle: Oracle) -> tuple[mpq, mpq]:
     """How far the oracle may lie below the optimal value, and how far above."""
     if oracle.kind != "own":
         return oracle.beta, mpq(0)
-    from proofcheck.conditions.oracles import oracle_error, oracle_excess
-
     return max(oracle_error(analysis).upper, mpq(0)), oracle_excess(analysis).upper

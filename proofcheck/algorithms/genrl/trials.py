@@ -24,14 +24,13 @@ from proofcheck.algorithms.genrl.theorem import (
 from proofcheck.algorithms.statistics import clopper_pearson, derive_seed, estimate_mean, run_trials
 from proofcheck.conditions.analysis import Analysis
 from proofcheck.errors import InputError, LimitError
-from proofcheck.exact import ZERO, fraction, short_text
-from proofcheck.model.states import spell
+from proofcheck.exact import ZERO, fraction, jsonable, short_text
 
 MAX_LITERAL_QUERIES = 10**8
 
 
 class _Trial(NamedTuple):
-    policy: str
+    policy: tuple[Any, ...]
     value: mpq
     loss: mpq
     limit_loss: mpq
@@ -56,7 +55,7 @@ def run_genrl(request: Request) -> Measured:
         path, queries = (genrl_literally if literal else genrl_by_counts)(world, oracle, n, seed)
         value, limit = world.value(path), world.value(distribution.limit_path(world, oracle))
         best = world.best_average
-        return _Trial(spell(world.actions(path)), value, best - value, best - limit, queries)
+        return _Trial(tuple(jsonable(world.actions(path))), value, best - value, best - limit, queries)
 
     trials = run_trials(trial, request.seed, request.trials, request.jobs)
     analysis.rules.confirm_pure()
@@ -125,7 +124,7 @@ def _computed(analysis: Analysis, oracle: Oracle, n: int, bound: mpq | None) -> 
                     "or let `proofcheck check --claim theorem_2` bound the failure probability."
                 )
             share, loss = weight * chance.lower, world.best_average - world.value(path)
-            outputs[spell(world.actions(path))] += share
+            outputs[",".join(map(str, world.actions(path)))] += share
             mean_loss += share * loss
             failure += share if bound is not None and loss > bound else 0
     likeliest_first = sorted(outputs, key=lambda policy: (-outputs[policy], policy))

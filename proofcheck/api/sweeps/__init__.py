@@ -1,0 +1,1 @@
+"""Sweeps: many runs, on any executor, that survive an interruption."""

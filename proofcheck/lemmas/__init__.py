@@ -1,0 +1,1 @@
+"""Lemmas about all small families, and the search for their counterexamples."""

@@ -1,0 +1,107 @@
+"""Asking z3 about every family of one size."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from operator import ge, gt
+from typing import Any, NamedTuple
+
+from gmpy2 import mpq
+
+from proofcheck.errors import InputError, Undecided
+from proofcheck.exact import ONE
+from proofcheck.lemmas.climbing import climb
+from proofcheck.lemmas.problem import Formula, Point, Problem
+from proofcheck.solvers.terms import Term, all_of
+from proofcheck.solvers.z3_solver import Model, find_model
+
+_RATIO_QUERIES, _RATIO_GIVE_UPS = 40, 3
+_RATIO_EFFORT = 2_000_000  # of z3's units for each query: the verdict does not wait on the ratio
+
+
+class Ratio(NamedTuple):
+    """`best` attains the lower end. An unsat query showed that no family passes `upper`."""
+
+    best: Point | None
+    upper: mpq
+
+
+def exhaust(problem: Problem, seconds: float) -> Point:
+    """A counterexample if this size has one, and else a tight family. Raises `Undecided` if z3 gives up."""
+    found = climb(problem, problem.lemma.steps // 4).best
+    if found and found.refutes:
+        return found
+    if found and not problem.agrees(found):
+        raise problem.two_readings()
+    found = found or _find(problem, lambda left, bound: True, seconds)
+    if found is None:
+        raise InputError(
+            f"the hypotheses of {problem.lemma.id} contradict each other at {problem}, "
+            "so it would hold vacuously. Loosen them, or leave this size out."
+        )
+    return _find(problem, lambda left, bound: left > bound, seconds) or found
+
+
+def worst_ratio(problem: Problem, best: Point | None, seconds: float) -> Ratio:
+    """The largest left / bound where the bound is positive, at a size at which the lemma is proved.
+
+    `best` may come from another size. A supremum that no family attains, or that z3 cannot reach, stays
+    a bracket.
+    """
+
+    def reaching(compare: Callable[[Term, Term], Term], ratio: mpq | None) -> Point | None:
+        def test(left: Term, bound: Term) -> Term:
+            return all_of([bound > 0, ratio is None or compare(left, ratio * bound)])
+
+        return _find(problem, test, seconds, _RATIO_EFFORT)
+
+    upper = ONE
+    try:
+        best = best or reaching(gt, None)
+    except Undecided:
+        return Ratio(None, upper)
+    if best is None or best.ratio is None:
+        return Ratio(None, upper)
+    lower = open_up_to = best.ratio
+    # First try both ends. Then try ever simpler numbers between them, since small programs have simple optima.
+    questions, give_ups = [(ge, upper), (gt, lower)], 0
+    for _ in range(_RATIO_QUERIES):
+        if lower == upper or give_ups == _RATIO_GIVE_UPS:
+            break
+        compare, ratio = questions.pop(0) if questions else (gt, _simplest_between(open_up_to, upper))
+        try:
+            found = reaching(compare, ratio)
+        except Undecided:
+            give_ups += 1
+            open_up_to = max(open_up_to, ratio) if ratio < upper else open_up_to
+            continue
+        if found and found.ratio is not None:
+            questions += [(gt, found.ratio)] if ratio != lower else []
+            best, lower, open_up_to = found, found.ratio, max(open_up_to, found.ratio)
+        elif ratio < upper:
+            upper, questions = ratio, [(ge, ratio)]
+    return Ratio(best, upper)
+
+
+def _find(problem: Problem, test: Callable[[Term, Term], Any], seconds: float, *effort: int) -> Point | None:
+    """A family whose left side and bound pass the test, or None if an unsat query shows that none does."""
+
+    def ask(formula: Formula) -> Model | None:
+        return find_model([formula.hypotheses, test(formula.left, formula.bound)], seconds, *effort)
+
+    with suppress(Undecided):
+        if problem.relaxed and ask(problem.relaxed) is None:
+            return None
+    model = ask(problem.formula)
+    return None if model is None else problem.replay(model)
+
+
+def _simplest_between(low: mpq, high: mpq) -> mpq:
+    """The fraction of least denominator strictly between them."""
+    if low == high:
+        return low
+    whole = mpq(low.numerator // low.denominator)
+    if whole + 1 < high:
+        return whole + 1
+    if low == whole:
+        return whole + 1 / (mpq(1 // (high - whole)) + 1)
+    return whole + 1 / _simplest_between(1 / (high - whole), 1 / (low - whole))

@@ -1,0 +1,168 @@
+"""One lemma at one size, read on terms or on exact numbers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from gmpy2 import mpq
+
+from proofcheck.display import brief
+from proofcheck.errors import InputError, LimitError
+from proofcheck.exact import is_exact, rational
+from proofcheck.lemmas.case import DIMENSIONS, Case
+from proofcheck.lemmas.relaxing import Relaxation
+from proofcheck.lemmas.statement import Lemma, Size
+from proofcheck.lemmas.unknowns import Unknown, Values, truth
+from proofcheck.model.user_code import blame, place_of
+from proofcheck.solvers.terms import Term, all_of, evaluate, term
+
+MAX_TRANSITIONS = 5_000
+MAX_LEVELS = 24
+
+
+class Point(NamedTuple):
+    """A family that meets the hypotheses, with both sides computed exactly."""
+
+    values: Values
+    left: mpq
+    bound: mpq
+
+    @property
+    def refutes(self) -> bool:
+        return bool(self.left > self.bound)
+
+    @property
+    def ratio(self) -> mpq | None:
+        return self.left / self.bound if self.bound > 0 else None
+
+
+class Formula(NamedTuple):
+    hypotheses: Term
+    left: Term
+    bound: Term
+
+
+class Problem:
+    def __init__(self, lemma: Lemma, size: Size) -> None:
+        self.lemma, self.size = lemma, _complete(size)
+        self.unknowns: dict[str, Unknown] = {}  # those met so far
+        self._relaxation = Relaxation(widths=sorted({1, 2, self.size["H"]}))
+
+    def __str__(self) -> str:
+        return " ".join(f"{name}={brief(value)}" for name, value in self.size.items())
+
+    @cached_property
+    def formula(self) -> Formula:
+        return self._formula(None)
+
+    @cached_property
+    def relaxed(self) -> Formula | None:
+        """A linear formula with more models, where the lemma takes expectations."""
+        if self.lemma.deterministic:
+            return None
+        hypotheses, left, bound = self._formula(self._relaxation)
+        facts = self._relaxation.facts
+        return Formula(all_of([hypotheses, *facts]), left, bound) if facts else None
+
+    def _formula(self, relaxation: Relaxation | None) -> Formula:
+        case = Case(self.size, self.lemma.deterministic, None, relaxation)
+        stated = self._hypotheses(case)
+        left, bound = (self._call(case, side, _number_term) for side in ("left", "bound"))
+        self.unknowns |= case._drawn
+        return Formula(all_of([*case._constraints.values(), stated]), left, bound)
+
+    def at(self, values: Values) -> Point | None:
+        """None where a hypothesis fails, or the values are no family."""
+        case = Case(self.size, self.lemma.deterministic, values)
+        try:
+            if not self._hypotheses(case):
+                return None
+            left, bound = (self._call(case, side, _exact_number) for side in ("left", "bound"))
+        except InputError:
+            if all(case._constraints.values()):
+                raise
+            return None
+        finally:
+            self.unknowns |= case._drawn
+        return Point(values, left, bound) if all(case._constraints.values()) else None
+
+    def replay(self, model: Values) -> Point:
+        """Run the lemma's own functions on a solver's model, and insist that they agree with its terms."""
+        point = self.at(model)
+        if point is None or not self.agrees(point):
+            raise self.two_readings()
+        return point
+
+    def agrees(self, point: Point) -> bool:
+        """Whether the terms give what the numbers gave."""
+        formulas = [self.formula, *([self.relaxed] if self.relaxed else [])]
+        values = {name: point.values.get(name, unknown.low) for name, unknown in self.unknowns.items()}
+        self._relaxation.add_means(values)
+        return all([evaluate(part, values) for part in each] == [True, *point[1:]] for each in formulas)
+
+    def two_readings(self) -> InputError:
+        return InputError(
+            f"{place_of(self.lemma.left)}: {self.lemma.id} means one thing on terms and another on numbers, at "
+            f"{self}. Its functions must not keep state, draw random numbers or look at types."
+        )
+
+    def _hypotheses(self, case: Case) -> Any:
+        if self.lemma.hypotheses is None:
+            return True
+
+        def joined(given: Any) -> Any:
+            tests = [given] if isinstance(given, bool | Term) else given
+            return case.all(t if isinstance(t, Term) and t.sort == "Bool" else truth(t) for t in tests)
+
+        return self._call(case, "hypotheses", joined)
+
+    def _call(self, case: Case, role: str, convert: Callable[[Any], Any]) -> Any:
+        function = getattr(self.lemma, role)
+        try:
+            return convert(function(case))
+        except (Exception, SystemExit) as error:
+            if isinstance(error, TypeError) and "no truth value" in str(error):
+                advice = "an unknown has no truth value. Use m.if_else, m.max, m.min, m.all and m.any."
+                error = InputError(advice).with_traceback(error.__traceback__)
+            elif isinstance(error, ZeroDivisionError):
+                advice = "this divides by zero in some family. Rule that out in the hypotheses."
+                error = InputError(advice).with_traceback(error.__traceback__)
+            raise blame(error, function, role, f"of {self.lemma.id}, at {self}") from None
+
+
+def problems_of(lemma: Lemma, sizes: Size | Sequence[Size]) -> list[Problem]:
+    return [Problem(lemma, size) for size in (sizes if isinstance(sizes, list | tuple) else [sizes])]
+
+
+def _complete(size: Any) -> Size:
+    if not isinstance(size, Mapping):
+        raise InputError(f'a size must be a dict such as {{"H": 2, "states": 2}}, not {size!r:.60}.')
+    whole = {**DIMENSIONS, **size}
+    for name in DIMENSIONS:
+        if type(whole[name]) is not int or whole[name] < 1:
+            raise InputError(f"a size needs {name} to be an integer of at least 1, not {whole[name]!r:.60}.")
+    entries = whole["H"] * whole["states"] ** 2 * whole["actions"] * whole["members"]
+    if entries > MAX_TRANSITIONS or whole["H"] > MAX_LEVELS:
+        raise LimitError(
+            f"a lemma's size is limited to H = {MAX_LEVELS} and to H x states^2 x actions x members = "
+            f"{MAX_TRANSITIONS:,}. Use a smaller one, or check one large family with `proofcheck check`."
+        )
+    weights = whole.get("weights", "any")
+    listed = isinstance(weights, list | tuple) and len(weights) == whole["members"]
+    if weights != "any" and not (listed and all(is_exact(weight) and weight > 0 for weight in weights)):
+        raise InputError(
+            f'weights must be "any", or one exact positive number per member, not {weights!r:.60}.'
+        )
+    return whole
+
+
+def _exact_number(given: Any) -> mpq:
+    if isinstance(given, bool):
+        raise InputError("each side of a lemma must be a number, not a comparison.")
+    return rational(given, "each side of a lemma")
+
+
+def _number_term(given: Any) -> Term:
+    if not isinstance(given, Term):
+        return term(_exact_number(given))
+    return term(_exact_number(True)) if given.sort == "Bool" else given

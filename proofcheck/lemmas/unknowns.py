@@ -1,0 +1,151 @@
+"""Unknown numbers, and operations that mean the same on a solver's terms and on exact numbers."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+from typing import Any, NamedTuple
+
+from gmpy2 import comb, mpq
+
+from proofcheck.errors import InputError, LimitError
+from proofcheck.exact import ZERO, rational
+from proofcheck.solvers import terms
+from proofcheck.solvers.terms import Term
+
+MAX_SAMPLE_OUTCOMES = 20_000
+
+Values = Mapping[str, mpq]  # an unknown that is not listed has its least value
+
+
+class Unknown(NamedTuple):
+    """`twin` is the same for the unknowns that differ only in their member."""
+
+    low: mpq
+    high: mpq
+    whole: bool
+    twin: str
+
+
+class Unknowns:
+    """With `values`, each unknown is an exact number. Without, it is a variable."""
+
+    def __init__(self, values: Values | None) -> None:
+        self._values = values
+        self._drawn: dict[str, Unknown] = {}
+        self._constraints: dict[str, Any] = {}
+
+    def number(self, name: str, low: Any = 0, high: Any = 1) -> Any:
+        """A real number of the lemma's own, between `low` and `high`."""
+        ends = rational(low, f"the least {name}"), rational(high, f"the largest {name}")
+        if ends[0] > ends[1]:
+            raise InputError(f"the number {name} has no value: {low} is above {high}.")
+        return self._draw(str(name), Unknown(*ends, False, str(name)))
+
+    def choice(self, name: str, count: int) -> Any:
+        """One of 0, ..., count - 1."""
+        if not isinstance(count, int) or count < 1:
+            raise InputError(f"the choice {name} needs at least one option, not {count}.")
+        return self._draw(str(name), Unknown(ZERO, mpq(count - 1), True, str(name))) if count > 1 else 0
+
+    def if_else(self, test: Any, then: Any, otherwise: Any) -> Any:
+        if isinstance(test, Term):
+            return terms.if_else(test, then, otherwise)
+        return then if truth(test) else otherwise
+
+    def max(self, numbers: Iterable[Any]) -> Any:
+        return reduce(lambda a, b: self.if_else(a >= b, a, b), numbers)
+
+    def min(self, numbers: Iterable[Any]) -> Any:
+        return reduce(lambda a, b: self.if_else(a <= b, a, b), numbers)
+
+    def all(self, tests: Iterable[Any]) -> Any:
+        return terms.all_of(tests) if self._values is None else all(map(truth, tests))
+
+    def any(self, tests: Iterable[Any]) -> Any:
+        return terms.any_of(tests) if self._values is None else any(map(truth, tests))
+
+    def pick(self, position: Any, options: Sequence[Any]) -> Any:
+        """`options[position]`, where the position may be a choice."""
+        return self._select(position, len(options), options.__getitem__)
+
+    def _select(self, position: Any, count: int, option: Callable[[int], Any]) -> Any:
+        if not isinstance(position, Term):
+            return option(_index(position, count))
+        if position.operator == "constant":
+            return option(_index(position.value, count))
+        # Past its options a position would be an error on numbers, so it must not pass on terms.
+        for leaf in _leaves(position):
+            known = self._drawn.get(leaf.value) if leaf.operator == "variable" else None
+            if leaf.operator != "constant" and not (known and known.whole):
+                raise InputError("a state, an action or a position must be a whole number or a choice.")
+            _index(known.high if known else leaf.value, count)
+        last = option(count - 1)
+        return reduce(lambda rest, i: terms.if_else(position == i, option(i), rest), range(count - 1), last)
+
+    def _chance(self, weights: Sequence[Any], n: int, event: Callable[[list[mpq]], Any]) -> Any:
+        if not isinstance(n, int) or n < 1:
+            raise InputError(f"a sample needs a whole number of draws, at least 1, not {n}.")
+        if math.comb(n + len(weights) - 1, n) > MAX_SAMPLE_OUTCOMES:
+            raise LimitError(f"a sample has more than {MAX_SAMPLE_OUTCOMES:,} outcomes. Lower n or members.")
+        powers = [list(_powers(weight, n)) for weight in weights]
+        parts = []
+        for counts, ways in _samples(n, len(weights)):
+            happens = event([mpq(count, n) for count in counts])
+            if isinstance(happens, Term) or truth(happens):
+                chance = math.prod((each[k] for each, k in zip(powers, counts, strict=True)), start=ways)
+                parts.append(self.if_else(happens, chance, ZERO))
+        return terms.total(parts) if self._values is None else sum(parts, ZERO)
+
+    def _draw(self, name: str, unknown: Unknown) -> Any:
+        if self._drawn.setdefault(name, unknown) != unknown:
+            raise InputError(f"the unknown {name} is declared twice, with different ranges.")
+        if self._values is not None:
+            return self._values.get(name, unknown.low)
+        value = terms.variable(name)
+        if name not in self._constraints and unknown.whole:
+            self._constraints[name] = terms.any_of(value == i for i in range(int(unknown.high) + 1))
+        elif name not in self._constraints:
+            self._constraints[name] = terms.all_of([unknown.low <= value, value <= unknown.high])
+        return value
+
+
+def truth(test: Any) -> bool:
+    if not isinstance(test, bool):
+        raise InputError(f"{test!r:.60} is no comparison. Write one, such as m.xi_r <= ratio(1, 2).")
+    return test
+
+
+def _index(position: Any, count: int) -> int:
+    number = rational(position, "a state, an action or a position")
+    if number.denominator != 1 or not 0 <= number < count:
+        raise InputError(f"{position} is no state, action or position here: they run from 0 to {count - 1}.")
+    return int(number)
+
+
+def _leaves(position: Term) -> Iterator[Term]:
+    """The terms that a position may come down to."""
+    seen, stack = set(), [position]
+    while stack:
+        each = stack.pop()
+        if each.operator not in ("ite", "to_real"):
+            yield each
+        elif id(each) not in seen:
+            seen.add(id(each))
+            stack.extend(each.arguments[-2:])
+
+
+def _powers(base: Any, most: int) -> Iterator[Any]:
+    power = mpq(1)
+    for _ in range(most + 1):
+        yield power
+        power = power * base
+
+
+def _samples(n: int, members: int) -> Iterator[tuple[tuple[int, ...], Any]]:
+    """How often each member is drawn, and in how many orders."""
+    if members == 1:
+        yield (n,), 1
+        return
+    for first in range(n + 1):
+        for rest, ways in _samples(n - first, members - 1):
+            yield (first, *rest), comb(n, first) * ways
