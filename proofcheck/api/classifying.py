@@ -31,7 +31,7 @@ def classify(target: Any, /, *, timeout: float = DEFAULT_SECONDS, **parameters: 
         return _continuous(instance, timeout)
     analysis = Analysis(instance, "explicit", timeout)
     if analysis.family.horizon is not None:
-        require_mdp(analysis)
+        _require_listed(analysis)
     judge = Judge(analysis)
     findings = tuple(_answer(judge, question) for question in QUESTIONS)
     names = [*FURTHER_QUANTITIES, *(question.size for question in QUESTIONS if question.size)]
@@ -44,6 +44,16 @@ def classify(target: Any, /, *, timeout: float = DEFAULT_SECONDS, **parameters: 
         notes=(*instance._notes, _SIZES, *_class_notes(analysis, findings[-1].verdict)),
         _numbers={name: size for name, size in sizes.items() if isinstance(size, Spread)},
     )
+
+
+def _require_listed(analysis: Analysis) -> None:
+    try:
+        require_mdp(analysis)
+    except LimitError as refusal:
+        cause = str(refusal).partition(". ")[0]
+        raise LimitError(
+            f"classify lists every state, and {cause}. Use a smaller size, or fix secret=."
+        ) from None
 
 
 def _answer(judge: Judge, question: Question) -> Finding:

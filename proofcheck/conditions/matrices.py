@@ -69,6 +69,10 @@ class Level:
         return ranges
 
     @cached_property
+    def position(self) -> dict[State, int]:
+        return {state: index for index, state in enumerate(self.layer.states)}
+
+    @cached_property
     def state_of(self) -> list[int]:
         return [state for state, pairs in enumerate(self.pairs_of) for _ in pairs]
 

@@ -64,6 +64,12 @@ def bilinear_regret(analysis: Analysis, *, signed: bool = False) -> Verdict:
     )
 
 
+def is_bilinear(analysis: Analysis, loss: Discrepancy, deadline: Deadline) -> bool:
+    """Both properties, on one true model."""
+    regret = _regret(loss, discrepancy(analysis, loss.setting, "q-residual"), signed=False)
+    return isinstance(regret, Proved) and isinstance(_data_reuse(loss, deadline), Proved)
+
+
 def embedding(matrix: Sequence[Sparse], deadline: Deadline) -> Embedding:
     factors = factorise(matrix, deadline)
     x = [[shares.get(k, ZERO) for k in range(len(factors.basis))] for shares in factors.shares]

@@ -93,7 +93,7 @@ def _target(h: int, g: Hypothesis, outcome: Outcome) -> mpq:
     )
 
 
-def _importance(h: int, g: Hypothesis, pair: int) -> int:
+def importance(h: int, g: Hypothesis, pair: int) -> int:
     """What turns a uniform action into g's."""
     level = g.truth.levels[h]
     state = level.state_of[pair]
@@ -106,7 +106,7 @@ def _q_residual(analysis: Analysis, setting: Setting) -> Discrepancy:
 
 def _v_residual(analysis: Analysis, setting: Setting) -> Discrepancy:
     def sample(h: int, f: Hypothesis, g: Hypothesis, pair: int, outcome: Outcome) -> mpq:
-        return _importance(h, g, pair) * (g.q[h][pair] - _target(h, g, outcome))
+        return importance(h, g, pair) * (g.q[h][pair] - _target(h, g, outcome))
 
     return _sampled("v-residual", setting, sample, uniform=True)
 
@@ -126,7 +126,7 @@ def _model_distance(analysis: Analysis, setting: Setting) -> Discrepancy:
     """The L1 distance between g's law of (reward, next state) and the true one, at g's action."""
 
     def mean(h: int, f: Hypothesis, g: Hypothesis, pair: int) -> mpq:
-        if not (weight := _importance(h, g, pair)):
+        if not (weight := importance(h, g, pair)):
             return ZERO
         return weight * _l1(*(_law(model.levels[h].rows[pair]) for model in (_model(g), setting.truth)))
 

@@ -132,20 +132,20 @@ def _label(name: Hashable) -> str:
 def _settings(analysis: Analysis) -> Iterator[Setting]:
     structure = structure_of(analysis.family)
     if structure.hypotheses:
-        _refuse_large(analysis, len(structure.hypotheses))
+        refuse_large_class(analysis, len(structure.hypotheses))
         for model in models(analysis):
             yield setting_of(model, {n: _table(analysis, model, q) for n, q in structure.hypotheses.items()})
     elif structure.weights:
         for model in models(analysis):
             yield setting_of(model, _grid(analysis, model, structure.weights))
     elif structure.models:
-        _refuse_large(analysis, len(structure.models))
+        refuse_large_class(analysis, len(structure.models))
         yield from _model_based(analysis, {n: (step, None, None) for n, step in structure.models.items()})
     else:
         yield from _model_based(analysis, _own_models(analysis))
 
 
-def _refuse_large(analysis: Analysis, size: int) -> None:
+def refuse_large_class(analysis: Analysis, size: int) -> None:
     listed = models(analysis)
     entries = size * sum(len(level.rows) + size for model in listed for level in model.levels)
     if size > MAX_HYPOTHESES or entries > MAX_ENTRIES:
@@ -175,7 +175,7 @@ def _grid(analysis: Analysis, model: Model, weights: Any) -> dict[Hashable, Sequ
                 f"each of the weights at level {h} needs {span.dimension} entries, as the features have."
             )
         options.append({w: [dot(w, row) for row in span.rows] for w in listed})
-    _refuse_large(analysis, math.prod(map(len, options)))
+    refuse_large_class(analysis, math.prod(map(len, options)))
     return {
         tuple(tuple(map(fraction, w)) for w in choice): [
             by_weights[w] for by_weights, w in zip(options, choice, strict=True)
@@ -200,7 +200,7 @@ def _own_models(analysis: Analysis) -> dict[Hashable, _Variant]:
     if size < 2:
         raise not_applicable(_A_CLASS)
     try:
-        _refuse_large(analysis, size)
+        refuse_large_class(analysis, size)
     except LimitError:
         raise not_applicable(
             f"{_A_CLASS}. The family's own {short_text(size)} models are too many to serve"

@@ -4,7 +4,7 @@ The arms are the distinct feature vectors of one level. Determinants are exact, 
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -54,14 +54,14 @@ class Design:
 
 def max_determinant(analysis: Analysis, T: int, *, ridge: Any = 1, level: int = 0) -> Bracket:
     """exp(gamma_T). Exact if all multisets can be tried; else between the greedy choice and two upper bounds."""
-    rounds, penalty = _settings(T, ridge)
-    return largest(_max_determinant(arms, rounds, penalty) for arms in _arm_sets(analysis, level))
+    rounds, penalty = rounds_and_ridge(T, ridge)
+    return largest(_max_determinant(arms, rounds, penalty) for arms in arm_sets(analysis, level))
 
 
 def greedy_determinant(analysis: Analysis, T: int, *, ridge: Any = 1, level: int = 0) -> Bracket:
     """The determinant when each round takes the first arm of the largest width."""
-    rounds, penalty = _settings(T, ridge)
-    return largest(_greedy(arms, rounds, penalty) for arms in _arm_sets(analysis, level))
+    rounds, penalty = rounds_and_ridge(T, ridge)
+    return largest(_greedy(arms, rounds, penalty) for arms in arm_sets(analysis, level))
 
 
 def information_gain(analysis: Analysis, T: int, *, ridge: Any = 1, level: int = 0) -> Bracket:
@@ -70,16 +70,7 @@ def information_gain(analysis: Analysis, T: int, *, ridge: Any = 1, level: int =
     return Bracket(lower, upper, determinant.witness, determinant.assumes)
 
 
-def squared_widths(arms: Iterable[Weights], dimension: int, ridge: mpq) -> list[mpq]:
-    """x_t^T Sigma_t^-1 x_t along a sequence, where Sigma_t holds the arms before t."""
-    design, widths = Design.empty(dimension, ridge), []
-    for x in arms:
-        widths.append(design.squared_width(x))
-        design = design.after(x)
-    return widths
-
-
-def _settings(rounds: Any, ridge: Any) -> tuple[int, mpq]:
+def rounds_and_ridge(rounds: Any, ridge: Any) -> tuple[int, mpq]:
     count, penalty = rational(rounds, "T"), rational(ridge, "ridge")
     if count < 1 or count.denominator != 1 or penalty <= 0:
         raise InputError(
@@ -88,7 +79,7 @@ def _settings(rounds: Any, ridge: Any) -> tuple[int, mpq]:
     return int(count), penalty
 
 
-def _arm_sets(analysis: Analysis, level: Any) -> list[tuple[Weights, ...]]:
+def arm_sets(analysis: Analysis, level: Any) -> list[tuple[Weights, ...]]:
     features, listed = listed_features(analysis), models(analysis)
     h = checked_level(level, analysis.rules.horizon)
     spans = dict.fromkeys(spans_of(analysis, model, features)[h] for model in listed)

@@ -6,6 +6,7 @@ from proofcheck.structure import (
     information_gain,
     latent,
     optimism,
+    potential,
     transitions,
     witness_rank,
 )
@@ -32,4 +33,5 @@ CONDITIONS = (
     bilinear.realizable_class,
     bilinear.data_reuse,
     bilinear.bilinear_regret,
+    potential.elliptical_potential,
 )

@@ -39,3 +39,11 @@ QUESTIONS = (
     ),
 )
 FURTHER_QUANTITIES = ("feature_rank", "linear_dimension", "q_star_pair_classes")
+
+# (premise, conclusion). The converse of each fails, and neither of the two middle conditions implies the other.
+IMPLICATIONS = (
+    ("linear-mdp", "bellman-complete"),
+    ("linear-mdp", "linear-q-all-policies"),
+    ("bellman-complete", "linear-q-star"),
+    ("linear-q-all-policies", "linear-q-star"),
+)

@@ -1,0 +1,148 @@
+"""What BiLin-UCB runs on: one true model, a finite class, a discrepancy, and the theorem's constants."""
+
+import math
+import random
+from bisect import bisect_left
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import gmpy2
+from gmpy2 import mpq
+
+from proofcheck.algorithms import budgets
+from proofcheck.algorithms.batches import Batch
+from proofcheck.algorithms.catalogue import Request
+from proofcheck.algorithms.environment import Environment
+from proofcheck.conditions.analysis import Analysis
+from proofcheck.conditions.feature_span import listed_features
+from proofcheck.conditions.linear import spans_of
+from proofcheck.conditions.matrices import models, require_mdp, sparse
+from proofcheck.engines.explicit.clock import Deadline
+from proofcheck.errors import InputError, Undecided
+from proofcheck.exact import ONE
+from proofcheck.linear_algebra import dot
+from proofcheck.structure.bilinear import embedding, is_bilinear
+from proofcheck.structure.discrepancies import Discrepancy, discrepancy
+from proofcheck.structure.factorisation import require_time
+from proofcheck.structure.hypotheses import Setting, declares_class, refuse_large_class, setting_of, settings
+
+
+class Guarantee(NamedTuple):
+    """With probability 1 - delta, batch means are within `error`, and one of `rounds` policies loses at most `loss`."""
+
+    error: float
+    rounds: int
+    loss: float
+
+
+class Problem:
+    def __init__(
+        self,
+        environment: Environment,
+        analysis: Analysis,
+        loss: Discrepancy,
+        delta: mpq,
+        notes: Sequence[str],
+    ) -> None:
+        import numpy as np
+
+        deadline = Deadline.after(analysis.seconds)
+        self.environment, self.loss, self.hypotheses = environment, loss, loss.setting.hypotheses
+        self.optimal_value = environment.optimal_value
+        self.is_bilinear = is_bilinear(analysis, loss, deadline)
+        failure = (
+            "The class lacks Q* or is not bilinear, so this run is outside the theorem. `classify` shows why."
+        )
+        self.notes = [*notes, *([] if self.is_bilinear else [failure])]
+        # Hypotheses with one greedy policy collect the same data, unless the discrepancy tells them apart.
+        shared: dict[Hashable, Batch] = {}
+        self._batches = []
+        for f in self.hypotheses:
+            key = f if loss.depends_on_f else tuple(tuple(f.visits(h)) for h in range(environment.horizon))
+            if key not in shared:
+                require_time(deadline)
+                shared[key] = Batch(loss, f)
+            self._batches.append(shared[key])
+        self.claimed_values = np.array([float(each.claimed_value) for each in self.hypotheses])
+        self.batch_size = max(b.chances.size + b.scores.size // 50 for b in shared.values())
+        self._range = max(environment.horizon, *(np.abs(b.scores[:, :, :-1]).max() for b in shared.values()))
+        embeddings = [embedding(matrix, deadline) for matrix in loss.matrices(deadline)]
+        self.dimension = max(len(x[0]) for x, _ in embeddings)
+        # ln(B_X^2 B_W^2), in which huge or tiny lengths do no harm.
+        lengths = [max(dot(v, v) for both in embeddings for v in both[side]) for side in (0, 1)]
+        self._log_lengths = float(gmpy2.log(lengths[0] * lengths[1]))
+        self._confidence = float(gmpy2.log(len(self.hypotheses) * environment.horizon / delta))
+
+    def batch(self, f: int) -> Batch:
+        return self._batches[f]
+
+    def guarantee(self, m: int) -> Guarantee:
+        """Agarwal, Jiang, Kakade and Sun (2022), Theorem 9.16, for discrepancies of at most `_range` in size.
+
+        The error grows with the rounds, and the rounds needed shrink with the error. So this takes the
+        fewest rounds that suffice at their own error.
+        """
+        import numpy as np
+
+        horizon, dimension = self.environment.horizon, max(self.dimension, 1)
+
+        def at(rounds: int) -> tuple[float, float]:
+            error = 2 * float(self._range) * math.sqrt((self._confidence + math.log(rounds)) / m)
+            signal = float(np.logaddexp(self._log_lengths - 2 * math.log(error), 0))
+            return error, math.log(4 * horizon * dimension) + signal
+
+        rounds = bisect_left(range(2**40), True, lo=2, key=lambda t: t >= 2 * horizon * dimension * at(t)[1])
+        error, gain = at(rounds)
+        return Guarantee(error, rounds, 5 * error * math.sqrt(dimension * horizon**3 * gain))
+
+
+def problem_of(request: Request) -> Problem:
+    """The class is the declared one; or else a grid of weights, if there are features; or else the family's models."""
+    environment = Environment.drawn(request.instance, request.seed)
+    analysis = Analysis(request.instance, "explicit").for_secret(environment.secret)
+    delta = budgets.failure_chance(request.options["delta"])
+    require_mdp(analysis)
+    try:
+        if environment.has_features and not declares_class(analysis):
+            setting = _around_q_star(analysis, environment, request)
+            notes = ["No class is declared, so the class is a seeded grid of weights that contains Q*."]
+        else:
+            setting = next(each for each in settings(analysis) if each.member == environment.member)
+            notes = (
+                []
+                if declares_class(analysis)
+                else ["No class is declared, so the class is the family's own models."]
+            )
+        loss = discrepancy(analysis, setting)
+    except Undecided as reason:
+        raise InputError(f"bilin-ucb is {reason}.") from None
+    if loss.sample is None:
+        notes.append(f"One sample cannot estimate {loss.name}, so the discrepancy is v-residual.")
+        loss = discrepancy(analysis, setting, "v-residual")
+    return Problem(environment, analysis, loss, delta, notes)
+
+
+def _around_q_star(analysis: Analysis, environment: Environment, request: Request) -> Setting:
+    """Q*'s weights among `grid` others, each of which moves every coordinate by at most one step, in a random order."""
+    size = int(budgets.positive("grid", request.options["grid"]))
+    refuse_large_class(analysis, size)
+    model = next(each for each in models(analysis) if each.listing.members[each.member] == environment.member)
+    spans, centre = spans_of(analysis, model, listed_features(analysis)), []
+    for span, q in zip(spans, model.optimal_q(), strict=True):
+        if (weights := span.fit(sparse(q))) is None:
+            raise InputError(
+                "Q* is not linear in the features, so no grid of weights contains it. "
+                "Declare a class with Structure(hypotheses=...); `proofcheck classify` shows the witness."
+            )
+        centre.append(weights)
+    step = max((abs(w) for weights in centre for w in weights if w), default=ONE) / 2
+    rng = random.Random(f"grid/{request.seed}")
+    points = [
+        tuple(tuple(w + step * rng.randint(-1, 1) for w in ws) for ws in centre) for _ in range(size - 1)
+    ]
+    points.insert(rng.randrange(size), tuple(centre))
+    tables = {
+        point: [[dot(w, row) for row in s.rows] for w, s in zip(point, spans, strict=True)]
+        for point in points
+    }
+    return setting_of(model, dict(enumerate(tables.values())))
