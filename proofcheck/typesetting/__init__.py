@@ -1,0 +1,1 @@
+"""Tables of text and mathematics, and the formats in which they are written."""

@@ -1,0 +1,104 @@
+"""What a report is made of: cells that carry their evidence, tables, pictures and chapters."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from proofcheck.exact import is_exact
+from proofcheck.typesetting.mathematics import Math, number
+
+
+class Evidence(Enum):
+    ALL = "for all parameters"
+    INSTANCE = "this instance"
+    SAMPLED = "sampled"
+
+    @property
+    def mark(self) -> str:
+        return {"ALL": "∀", "INSTANCE": "•", "SAMPLED": "○"}[self.name]
+
+
+@dataclass(frozen=True)
+class Cell:
+    """`parts` stand side by side, and a `str` among them is never markup.
+
+    `locked` is what the lock file keeps: a text, or None for an answer that more time might settle.
+    """
+
+    parts: tuple[str | Math, ...] = ()
+    evidence: Evidence | None = None
+    locked: str | None = ""
+    tone: str = ""  # proved, refuted, unknown or contrary: a colour, where the format has any
+
+    @property
+    def exact(self) -> str:
+        return "".join(part if isinstance(part, str) else part.exact for part in self.parts)
+
+    @property
+    def brief(self) -> str:
+        return "".join(part if isinstance(part, str) else part.brief for part in self.parts)
+
+
+def cell(*parts: Any, evidence: Evidence | None = None, locked: str | None = "", tone: str = "") -> Cell:
+    """A cell of texts, numbers and `Math`."""
+    return Cell(tuple(map(_part, parts)), evidence, locked, tone)
+
+
+def printable(text: str) -> str:
+    """One line, with control characters spelled out."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def _part(given: Any) -> str | Math:
+    if isinstance(given, Math):
+        return given
+    if isinstance(given, bool):
+        return "yes" if given else "no"
+    return number(given) if is_exact(given) or isinstance(given, float) else printable(str(given))
+
+
+@dataclass(frozen=True)
+class Table:
+    """`name` names its files. The first `keys` cells of a row identify that row."""
+
+    name: str
+    title: str
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+    note: str = ""
+    keys: int = 1
+
+    @property
+    def kinds(self) -> list[Evidence]:
+        used = {entry.evidence for row in self.rows for entry in row}
+        return [kind for kind in Evidence if kind in used]
+
+    @property
+    def legend(self) -> str:
+        return "; ".join(f"{kind.mark} {kind.value}" for kind in self.kinds)
+
+    def without_repeats(self) -> Iterator[Sequence[Cell]]:
+        """The rows for reading: a first cell that only repeats the one above it is left blank."""
+        above = None
+        for row in self.rows:
+            yield [Cell(), *row[1:]] if self.keys > 1 and row[0] == above else row
+            above = row[0]
+
+
+@dataclass(frozen=True)
+class Picture:
+    name: str
+    title: str
+    svg: bytes
+    pdf: bytes
+
+
+@dataclass(frozen=True)
+class Chapter:
+    """One Markdown page, and one section of the HTML page."""
+
+    name: str
+    title: str
+    introduction: str
+    contents: Sequence[Table | Picture]
