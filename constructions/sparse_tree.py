@@ -1,11 +1,12 @@
 """A tree with one rewarded leaf, from Kakade's lectures on generalization in reinforcement learning.
 
 A state is the actions so far. The last action of the secret word pays 1, and nothing else pays.
+The lower bound compares with `step` when it receives None for the secret: then nothing pays.
 """
 
 from typing import NamedTuple
 
-from proofcheck import Child, Claim, Family, Outcomes, Word, construction, power, quantity, require
+from proofcheck import Child, Claim, Family, Outcomes, Word, construction, power, quantity, ratio, require
 
 
 class Memory(NamedTuple):
@@ -26,6 +27,16 @@ def sparse_tree(H: int = 4, A: int = 2) -> Family:
         return [
             Claim("optimal-values", quantity.optimal_value == 1),
             Claim("uniform-policy", quantity.uniform_policy_value == power(A, -H)),
+            Claim(
+                "query-lower-bound",
+                quantity.query_lower_bound(reference=step) >= ratio(power(A, H), 2) - 1,
+                says="By coupling, coming within 1/4 with probability 1/2 takes A^H/2 - 1 queries or more.",
+            ),
+            Claim(
+                "matching-algorithm",
+                (quantity.matching_queries == power(A, H)) & (quantity.matching_success == 1),
+                says="A^H queries find the secret.",
+            ),
         ]
 
     return Family(
