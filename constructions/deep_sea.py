@@ -21,10 +21,12 @@ def deep_sea(size: int = 10, H: int = derived(lambda size: size), windy: bool = 
             return -cost, Goto(column + 1)
         return [(1 - slip, -cost, Goto(column + 1)), (slip, -cost, left)]
 
-    if H < size:
+    if size > H:
         best = quantity.optimal_value == 0
+    elif windy:
+        best = quantity.optimal_value <= 1 - cost
     else:
-        best = quantity.optimal_value >= 0 if windy else quantity.optimal_value == ratio(99, 100)
+        best = quantity.optimal_value == ratio(99, 100)
 
     return Family(
         horizon=H,

@@ -172,8 +172,7 @@ class _Table:
             alike += [f"{names[twin]} and {name}"] if twin != state else []
         if alike:
             draft.notes.append(f"took as different states: {some(alike)}")
-        if terminal := [name for name, offered in zip(names, actions, strict=True) if not offered]:
-            draft.notes.append(f"took as terminal, for lack of rows: {some(terminal)}")
+        draft.note_terminal_states()
 
     def _add_levelless_rows(self, horizon: int | None) -> None:
         """A row without a level holds at every level, beside the state's rows of that level."""

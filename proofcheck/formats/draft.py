@@ -1,5 +1,6 @@
 """The rows that a reader collects, and the checks that turn them into a model."""
 
+import unicodedata
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -55,6 +56,12 @@ class Draft:
 
     def finish(self) -> Reading:
         return _Assembly(self).reading()
+
+    def note_terminal_states(self) -> None:
+        """A misspelt next state is terminal too, so the user should see the list."""
+        acting = {state for _, _, state, _ in self.rows}
+        if terminal := [name for name, state in self.states.items() if state not in acting]:
+            self.notes.append(f"took as terminal, for lack of rows: {some(terminal)}")
 
     def set_features(self, pair: Pair, vector: tuple[mpq, ...]) -> None:
         if self.features.setdefault(pair[1:], vector) != vector:
@@ -190,7 +197,7 @@ def read_text(path: Path) -> str:
         raise InputError(
             "the file holds NUL bytes, so it is not UTF-8 text. Save it with the encoding UTF-8."
         )
-    return text
+    return unicodedata.normalize("NFC", text)
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

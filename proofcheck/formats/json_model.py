@@ -9,7 +9,7 @@ from gmpy2 import mpq
 
 from proofcheck.errors import InputError, LimitError
 from proofcheck.exact import ONE, full_text
-from proofcheck.formats.draft import Draft, Reading, read_text, refuse_many_transitions
+from proofcheck.formats.draft import Draft, Reading, read_text, refuse_many_transitions, some
 from proofcheck.formats.floats import exact_number
 from proofcheck.model.rules import EXIT
 from proofcheck.model.tabular import Menu, TabularModel
@@ -61,7 +61,7 @@ class _Document:
     def read(self, document: Any) -> Reading:
         draft = self._draft
         version = _typed(document, dict, "a model").get("format")
-        if isinstance(version, str) and version != str(VERSION):
+        if version is not None and self._whole(version, "the format") != VERSION:
             raise InputError(
                 f"it has format {version:.20}, but this release reads {VERSION}. Update proofcheck."
             )
@@ -81,7 +81,10 @@ class _Document:
             draft.extra_states[self._whole(level, "a level")] = tuple(draft.states[_name(s)] for s in listed)
         acting = {pair[2] for pair in draft.rows}
         if draft.rows and not any(state in acting for _, state in draft.start):
-            draft.notes.append("no pair leaves the start, so every value is 0")
+            raise InputError(
+                f"no pair leaves the start, {some(name for name, _ in chances)}. Check its name."
+            )
+        draft.note_terminal_states()
         horizon, discount = document.get("horizon"), document.get("discount")
         reading = draft.finish()
         reading.horizon = None if horizon is None else self._whole(horizon, "the horizon")

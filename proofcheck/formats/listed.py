@@ -28,21 +28,19 @@ def model_of(instance: Instance) -> TabularModel:
         members = list(distinct_names(map(rules.members.describe, listing.members)))
         draft.weights = dict(zip(members, listing.weights, strict=True))
     positions = [[draft.states[names[state]] for state in layer.states] for layer in listing.layers]
-    draft.start = [
-        (o.probability, draft.states[""] if o.target == EXIT else positions[0][o.target])
-        for o in listing.start
-    ]
+    draft.start = [(o.probability, positions[0][o.target]) for o in listing.start if o.target != EXIT]
     reached = {state for _, state in draft.start}
     for h, layer in enumerate(listing.layers):
         if extra := tuple(state for state in positions[h] if state not in reached):
             draft.extra_states[h] = extra
         reached = set()
         for member, by_state in zip(members, layer.rows, strict=True):
-            for state, offered, rows in zip(layer.states, layer.actions, by_state, strict=True):
-                for action, row in zip(offered, rows, strict=True):
+            for s, state in enumerate(layer.states):
+                for a, action in enumerate(layer.actions[s]):
                     pair = (member, h, draft.states[names[state]], actions[action])
                     draft.rows[pair] = [
-                        (p, r, to if to == EXIT else positions[h + 1][to]) for p, r, to, _ in row
+                        (o.probability, o.reward, EXIT if o.target == EXIT else positions[h + 1][o.target])
+                        for o in by_state[s][a]
                     ]
                     reached.update(target for _, _, target in draft.rows[pair])
                     if callable(rules.family.features) and member == members[0]:

@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -14,12 +15,13 @@ from typing import Any
 from gmpy2 import mpq
 
 from proofcheck.errors import InputError, LimitError, import_extra
-from proofcheck.exact import ONE, full_text
+from proofcheck.exact import ONE, full_text, parse_number
 from proofcheck.formats.draft import MAX_TRANSITIONS, Draft, Reading, read_text, refuse_many_transitions
 from proofcheck.model.construction import read_number
 
 MAX_STORM_SECONDS = 300
 MAX_STORM_BYTES = 4 * 2**30
+_WITH_EXPONENT = re.compile(r'//.*|"[^"\n]*"|(?<![\w.])((?:\d+(?:\.\d*)?|\.\d+)[eE][+-]?\d+)', re.ASCII)
 
 
 def read_prism(path: Path, options: Mapping[str, Any]) -> Reading:
@@ -27,7 +29,10 @@ def read_prism(path: Path, options: Mapping[str, Any]) -> Reading:
         name.removeprefix("const."): _constant(name, v) for name, v in options.items() if name != "reward"
     }
     reward = str(options["reward"]) if "reward" in options else None
-    answer = _ask_storm(read_text(path), {"constants": constants, "reward": reward})
+    source = read_text(path)
+    for literal in _WITH_EXPONENT.findall(source):
+        parse_number(literal or "0")  # Refuses an exponent that Storm would expand for ever.
+    answer = _ask_storm(source, {"constants": constants, "reward": reward})
     refuse_many_transitions(answer["transitions"])
     draft, number = Draft(), functools.cache(mpq)
     draft.states.update((name, position) for position, name in enumerate(answer["states"]))

@@ -20,7 +20,7 @@ class Refusal(Exception):
 
 def build(path: str, constants: dict[str, str], reward: str | None, max_transitions: int) -> dict[str, Any]:
     # Simplifying would turn a variable that is never written into a constant, and hide its range.
-    program = stormpy.parse_prism_program(path, simplify=False)
+    program = stormpy.parse_prism_program(path, prism_compatibility=True, simplify=False)
     if program.model_type.name not in ("MDP", "DTMC"):
         raise Refusal(f"its type is {program.model_type.name.lower()}, but only mdp and dtmc are read.")
     reward = _choose_reward([structure.name for structure in program.reward_models], reward)
@@ -36,7 +36,7 @@ def build(path: str, constants: dict[str, str], reward: str | None, max_transiti
         return {"transitions": model.nr_transitions}
     return {
         "transitions": model.nr_transitions,
-        "states": _state_names(program, model),
+        "states": _state_names(model),
         "initial": list(model.initial_states),
         "choices": _choices(model, model.reward_models[reward]),
     }
@@ -92,7 +92,8 @@ def _check_initial_values(program: Any) -> None:
         *program.global_integer_variables,
         *(v for m in program.modules for v in m.integer_variables),
     ]
-    for variable in variables:
+    # Asking for the bounds of `x : int` would crash.
+    for variable in (each for each in variables if ".." in str(each)):
         parts = (
             variable.lower_bound_expression,
             variable.initial_value_expression,
@@ -105,7 +106,7 @@ def _check_initial_values(program: Any) -> None:
             )
 
 
-def _state_names(program: Any, model: Any) -> list[str]:
+def _state_names(model: Any) -> list[str]:
     variables = sorted(model.state_valuations.get_all_variables(), key=lambda variable: variable.name)
     columns = [
         [

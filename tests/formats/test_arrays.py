@@ -1,0 +1,97 @@
+import zipfile
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from scipy import sparse
+
+from proofcheck import InputError, load, value
+
+P = np.array([[[0.1, 0.9, 0], [0, 1 / 3, 2 / 3], [0, 0, 1]], [[1, 0, 0], [1, 0, 0], [1, 0, 0]]])
+R = np.array([[0, 0.5], [3, 1], [4, 2]])
+R_BY_TRANSITION = np.repeat(R.T[:, :, None], 3, axis=2)
+# Action 0 first; then state 0 is worth 1/2 and state 1 is worth 3.
+VALUE = Fraction(1, 20) + Fraction(27, 10)
+
+LAYOUTS = {
+    "dense": (P, R),
+    "lists": (P.tolist(), R.tolist()),
+    "mapping": {"P": P, "R": R},
+    "float32": (P.astype(np.float32), R.astype(np.float32)),
+    "by transition": (P, R_BY_TRANSITION),
+    "sparse": ([sparse.csr_matrix(p) for p in P], sparse.csr_matrix(R)),
+    "sparse arrays": (tuple(map(sparse.coo_array, P)), [sparse.coo_array(r) for r in R_BY_TRANSITION]),
+    "object array": (np.array([sparse.lil_matrix(p) for p in P], dtype=object), R),
+    "fractions": ([[[Fraction(x).limit_denominator() for x in row] for row in p] for p in P], R),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_layout_gives_the_same_value(layout):
+    assert value(LAYOUTS[layout], H=2) == VALUE
+
+
+def test_a_reward_by_state_is_paid_on_leaving_it():
+    assert value((P, np.array([1, 2, 0])), H=2) == 1 + Fraction(1, 10) + Fraction(18, 10)
+
+
+def test_pairs_of_arrays_make_a_family():
+    assert value([(P, R), (P, 3 * R)], H=2) == 2 * VALUE
+
+
+@pytest.mark.parametrize(
+    ("arrays", "message"),
+    [
+        ((P.transpose(1, 0, 2), R), "shape"),
+        ((P, R.T), "shape"),
+        (([P[0], P[1][:2]], R), "shape"),
+        ((P.transpose(0, 2, 1), R), "state 0, action 0: the probabilities sum to 1/10"),
+        ((P, R * np.nan), "state 0, action 0, next state 0: NaN"),
+        ((2 * P - P[::-1], R), "negative"),
+        ((P, R * 1j), "real"),
+    ],
+)
+def test_a_fault_is_named(arrays, message):
+    with pytest.raises(InputError, match=message):
+        load(arrays, H=2)
+
+
+def test_a_row_of_zeros_is_a_missing_action_only_on_request():
+    lacking = P.copy()
+    lacking[1, 0] = 0
+    with pytest.raises(InputError, match="state 0, action 1: the probabilities sum to 0"):
+        load((lacking, R - 9), H=1)
+    assert value((lacking, R - 9), H=1, zero_rows="drop") == -9
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+def test_normalised_random_rows_are_repaired_and_a_square_order_is_reported(kind):
+    rows = np.random.default_rng(0).dirichlet(np.ones(6), size=(6, 6)).astype(kind)
+    instance = load((rows, np.ones(6)), H=3)
+    assert value(instance) == 3
+    assert "assumed the order" in instance._notes[0]
+    assert "miss the sum 1" in instance._notes[-1]
+
+
+def test_files(tmp_path):
+    path = tmp_path / "model.npz"
+    np.savez_compressed(path, P=P, R=R)
+    assert value(path, H=2) == VALUE
+    for arrays, message in [({"P": P}, "P and R"), ({"P": P.astype(object), "R": R}, "pickled")]:
+        np.savez(path, **arrays)
+        with pytest.raises(InputError, match=message):
+            load(path, H=2)
+    path.write_text("no archive")
+    with pytest.raises(InputError, match="no sound"):
+        load(path, H=2)
+
+
+@pytest.mark.parametrize(("states", "message"), [(310_000, "limit"), (3, "no sound")])
+def test_a_header_without_data_is_not_believed(tmp_path, states, message):
+    with zipfile.ZipFile(tmp_path / "model.npz", "w") as archive:
+        for name in ("P.npy", "R.npy"):
+            with archive.open(name, "w") as file:
+                header = {"descr": "<f8", "fortran_order": False, "shape": (1, states, states)}
+                np.lib.format.write_array_header_1_0(file, header)
+    with pytest.raises(InputError, match=message):
+        load(tmp_path / "model.npz", H=2)
