@@ -11,7 +11,7 @@ from gmpy2 import mpq
 from proofcheck.errors import InputError
 from proofcheck.exact import ONE, short_text
 from proofcheck.formats.csv_cells import REQUIRED, NumberCells, column_name, find_header, plain_spelling
-from proofcheck.formats.draft import Draft, Pair, Reading, read_text, refuse_many_transitions, some
+from proofcheck.formats.draft import Draft, Pair, Reading, as_level, read_text, refuse_many_transitions, some
 from proofcheck.formats.floats import MAX_NUMBER_LENGTH
 
 
@@ -63,7 +63,7 @@ class _Table:
         header, numbers, rows, states = self._header, self._numbers, self._draft.rows, self._draft.states
         at_state, at_action, at_next, at_probability, at_reward = (header.columns[name] for name in REQUIRED)
         has_options = len(header.columns) > len(REQUIRED) or bool(header.features)
-        width, heading = header.width, "probability"
+        width, known = header.width, 0
         for cells in self._reader:
             if len(cells) != width:
                 cells = self._fitted(cells)
@@ -76,14 +76,14 @@ class _Table:
                 self._refuse_unless_empty(cells)
                 continue
             probability = cells[at_probability]
-            if probability not in numbers and column_name(probability) == heading:
+            if probability not in numbers and column_name(probability) == "probability":
                 self._refuse_other_header(cells)
                 continue
-            known = len(states)
             pair: Pair = (None, None, states[state], action)
             transition = (numbers[probability], numbers[cells[at_reward]], states[following])
             if len(states) > known:
                 self._first_lines.update(dict.fromkeys(range(known, len(states)), self._line()))
+                known = len(states)
             if transition[0] < 0:
                 raise InputError(
                     f"state {state}, action {action} has the negative probability {probability}."
@@ -134,9 +134,7 @@ class _Table:
             if numbers[weight] <= 0:
                 raise InputError(f"the weight {weight} is not positive. Mend it, or leave the member out.")
             self._weights[member] = numbers[weight]
-        if level and (numbers[level] < 0 or numbers[level].denominator != 1):
-            raise InputError(f"the level {level} is not one of 0, 1, 2, ...")
-        pair = (member, int(numbers[level]) if level else None, *pair[2:])
+        pair = (member, as_level(numbers[level]) if level else None, *pair[2:])
         features = [cells[position] for position in self._header.features]
         if any(cell.strip() for cell in features):
             self._draft.set_features(pair, tuple(numbers[cell] for cell in features))

@@ -10,6 +10,7 @@ from gmpy2 import mpq
 from proofcheck.errors import InputError, LimitError
 from proofcheck.exact import ONE, ZERO, short_text
 from proofcheck.formats.floats import FloatRule
+from proofcheck.model.construction import MAX_HORIZON
 from proofcheck.model.tabular import Menu, TabularModel, Transition, Transitions
 
 MAX_TRANSITIONS = 5_000_000
@@ -178,6 +179,14 @@ def shares(weights: Mapping[Hashable, mpq], notes: list[str]) -> tuple[mpq, ...]
 def some(names: Iterable[Hashable], most: int = 6) -> str:
     listed = list(names)
     return ", ".join(f"{name!s:.60}" for name in listed[:most]) + (", ..." if len(listed) > most else "")
+
+
+def as_level(number: mpq) -> int:
+    if number < 0 or number.denominator != 1:
+        raise InputError(f"the level {short_text(number)} is not one of 0, 1, 2, ...")
+    if number > MAX_HORIZON:
+        raise LimitError(f"the level {short_text(number)} is past the limit of {MAX_HORIZON:,}.")
+    return int(number)
 
 
 def refuse_many_transitions(count: int) -> None:

@@ -9,7 +9,7 @@ from gmpy2 import mpq
 
 from proofcheck.errors import InputError, LimitError
 from proofcheck.exact import ONE, full_text
-from proofcheck.formats.draft import Draft, Reading, read_text, refuse_many_transitions, some
+from proofcheck.formats.draft import Draft, Reading, as_level, read_text, refuse_many_transitions, some
 from proofcheck.formats.floats import exact_number
 from proofcheck.model.rules import EXIT
 from proofcheck.model.tabular import Menu, TabularModel
@@ -78,7 +78,9 @@ class _Document:
                 raise type(error)(f"pair {number}: {error}") from None
         for level, names in _optional(document, "extra_states", dict).items():
             listed = _typed(names, list, "a level of extra_states")
-            draft.extra_states[self._whole(level, "a level")] = tuple(draft.states[_name(s)] for s in listed)
+            draft.extra_states[as_level(self._number(level, "a level"))] = tuple(
+                draft.states[_name(s)] for s in listed
+            )
         acting = {pair[2] for pair in draft.rows}
         if draft.rows and not any(state in acting for _, state in draft.start):
             raise InputError(
@@ -97,7 +99,7 @@ class _Document:
         member = None if entry.get("member") is None else _name(entry["member"])
         if member not in (draft.weights or (None,)):
             raise InputError("its member must be one of those that the model lists under members.")
-        level = None if entry.get("level") is None else self._whole(entry["level"], "the level")
+        level = None if entry.get("level") is None else as_level(self._number(entry["level"], "the level"))
         pair = (member, level, draft.states[_name(entry["state"])], _name(entry["action"]))
         draft.places.setdefault(pair, number)
         row = draft.rows.setdefault(pair, [])

@@ -78,6 +78,7 @@ REFUSED = {
     "two weights": (MEMBERS + "x,1,a,go,a,1,0\nx,2,a,stop,a,1,0\n", "line 3: the weight 2 differs"),
     "no weight": (MEMBERS + "x,1,a,go,a,1,0\ny,,a,go,a,1,0\n", "line 3: member y has no weight"),
     "levels from 1": (LEVELS + "1,a,go,a,1,1\n", "Count the levels from 0"),
+    "level": (LEVELS + "1e9999,a,go,a,1,1\n", "line 2: the level ~1e+9999 is past the limit"),
     "level overlap": (LEVELS + ",a,go,a,1,1\n0,a,go,a,1,1\n", "sum to 2"),
     "features": ("phi_1," + HEADER + "1,a,go,a,0.5,0\n2,a,go,b,0.5,0\n", "line 3: these features differ"),
 }
