@@ -71,6 +71,7 @@ def result_text(result: Result) -> str:
         table([header, *map(_claim_row, result.claims)]) if result.claims else [],
         [line for finding in result.claims for line in _thetas(finding)],
         [line for finding in result.claims for line in _explanation(finding)],
+        _unknowns(result.claims),
         ["Assumed:", *map(paragraph, assumed)] if assumed else [],
         ["Not checked:", *unchecked] if unchecked else [],
         [paragraph(note, "") for note in result.notes],
@@ -82,6 +83,8 @@ def _claim_row(finding: Finding) -> tuple[str, ...]:
     verdict = finding.verdict.name
     if finding.verdict.scope == "all-parameters" and verdict == "proved":
         verdict += " for all parameters"
+    if isinstance(finding.verdict, Unknown) and finding.verdict.reason.startswith("not applicable"):
+        verdict = "not applicable"
     if finding.is_contrary:
         verdict = f"{verdict.upper()}, expected {finding.expected}"
     elif finding.expected == verdict == "refuted":
@@ -105,10 +108,17 @@ def _thetas(finding: Finding) -> list[str]:
     return [*table([("theta", "margin", "case"), *rows]), *more]
 
 
+def _unknowns(findings: Iterable[Finding]) -> list[str]:
+    by_reason: dict[str, list[str]] = {}
+    for finding in findings:
+        if isinstance(finding.verdict, Unknown):
+            by_reason.setdefault(finding.verdict.reason, []).append(finding.id)
+    lines = [paragraph(f"{', '.join(ids)}: {reason}") for reason, ids in by_reason.items()]
+    return ["Unknown:", *lines] if lines else []
+
+
 def _explanation(finding: Finding) -> list[str]:
     verdict = finding.verdict
-    if isinstance(verdict, Unknown):
-        return [paragraph(f"{finding.id} is unknown: {verdict.reason}", "")]
     if not isinstance(verdict, Refuted):
         return []
     facts = table((f"  {brief(key)}", brief(fact, 90)) for key, fact in verdict.witness.items())
