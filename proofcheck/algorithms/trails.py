@@ -15,7 +15,7 @@ from gmpy2 import mpq
 
 from proofcheck.algorithms.steady_values import Choices, Steady, steady_values
 from proofcheck.conditions.analysis import Analysis
-from proofcheck.conditions.answers import children_of
+from proofcheck.conditions.contrasts import children_of
 from proofcheck.conditions.lower_bounds import with_random_secret
 from proofcheck.errors import Undecided
 from proofcheck.exact import ZERO

@@ -1,18 +1,19 @@
-"""The answers that queries get from a family and from its reference, and how far apart they are."""
+"""The answers that queries get from a family and from its reference."""
 
 import itertools
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
-from gmpy2 import gcd, mpq
+from gmpy2 import mpq
 
 from proofcheck.conditions.analysis import Analysis
+from proofcheck.conditions.contrasts import Contrast, Support, Transfer, contrast_of
 from proofcheck.conditions.oracles import estimate, estimates_of
 from proofcheck.errors import InputError, LimitError, Undecided
-from proofcheck.exact import ONE, ZERO, short_text
-from proofcheck.model.rules import EXIT, Row, Rules, distribution_fault, mean_reward
+from proofcheck.exact import ONE, short_text
+from proofcheck.model.rules import Row, Rules, distribution_fault
 from proofcheck.model.spaces import Space, size_of
 from proofcheck.model.tables import Level
 
@@ -20,18 +21,6 @@ MAX_WORK = 4_000_000
 
 # The equally likely (secret, member) letters of one level.
 Letters = tuple[tuple[Hashable, Hashable], ...]
-# How many hidden choices give each situation at one true state. The counts have no common factor.
-Counts = frozenset[tuple[Any, int]]
-
-
-class Contrast(NamedTuple):
-    """One pair's rows, over equally likely letters, beside one other row."""
-
-    distance: mpq  # the mean total variation between the answers, which are (reward, next state)
-    children: Mapping[Hashable, Mapping[int, int]]  # for each label, how many letters lead to each node
-    entered: frozenset[int]  # the named states that some letter may lead to
-    gains: tuple[mpq, ...]  # each letter's mean reward, less the other row's
-    same_transitions: bool
 
 
 class Budget:
@@ -61,6 +50,7 @@ class Answers:
             with suppress(LimitError):
                 self._levels = analysis.tables()[0].levels
         self._contrasts: dict[Hashable, Contrast] = {}
+        self._transfers: dict[Hashable, Transfer] = {}
 
     def worlds(self, space: Space) -> list[tuple[Space, mpq]]:
         """The choices that are listed one by one. A word that is drawn letter by letter is a single world."""
@@ -84,17 +74,40 @@ class Answers:
 
     def row(self, h: int, node: int, action: Hashable, secret: Hashable, member: Hashable) -> Row:
         era = self.era(h, node)
-        if isinstance(era, int):
-            return _valid("step", h, lambda: self.rules.outcomes(h, node, action, secret, member))
-        rows = era.rows[era.secrets.index(secret)][era.members.index(member)][node]
-        return _valid("step", h, lambda: rows[era.actions[node].index(action)])
+        if isinstance(era, Level):
+            by_action = era.rows[era.secrets.index(secret)][era.members.index(member)][node]
+            return _valid("step", h, by_action[era.actions[node].index(action)])
+        try:
+            return _valid("step", h, self.rules.outcomes(h, node, action, secret, member))
+        except InputError as error:  # No engine meets this case, so the other claims stand.
+            raise Undecided(f"a query may name a state that its secret does not reach, and {error}") from None
 
-    def contrast(self, h: int, node: int, action: Hashable, letters: Letters, other: Row) -> Contrast:
-        key = (self.era(h, node), node, action, letters, other)
-        known = self._contrasts.get(key)
+    def transfer(
+        self, h: int, support: Support, action: Hashable, letters: tuple[Letters, ...], other: Row
+    ) -> Transfer:
+        """`letters` has one entry for each world. With tables, queries that act alike get the same object."""
+        case = (self._levels[h] if self._levels else h, support, action, letters, other)
+        known = self._transfers.get(case) if self._levels else None
+        if known is None:
+            contrasts = tuple([self._contrast(h, node, action, letters[w], other) for w, node in support])
+            if not self._levels:
+                return Transfer(self.rules, support, contrasts, other)
+            known = self._transfers.get((support, contrasts)) or Transfer(
+                self.rules, support, contrasts, other
+            )
+            self._transfers[support, contrasts] = known
+            if all(node in self._levels[h].actions for _, node in support):
+                self._transfers[case] = known
+        return known
+
+    def _contrast(self, h: int, node: int, action: Hashable, letters: Letters, other: Row) -> Contrast:
+        case = (self.era(h, node), node, action, letters, other)
+        known = self._contrasts.get(case)
         if known is None:
             rows = [self.row(h, node, action, *pair) for pair in letters]
-            known = self._contrasts[key] = _contrast(self.rules, h, rows, other)
+            alike = (frozenset(Counter(rows).items()), other)
+            known = self._contrasts.get(alike) or contrast_of(self.rules, h, rows, other)
+            self._contrasts[case] = self._contrasts[alike] = known
         return known
 
 
@@ -106,25 +119,23 @@ class Reference:
         self._step, self._oracle = step or rules.family.step, oracle or rules.family.oracle
         if not callable(self._step) or not (oracle is None or callable(oracle)):
             raise InputError("reference= takes a function like step, and reference_oracle= one like oracle.")
-        self._rows: dict[Hashable, Row] = {}
 
     def era(self, h: int, node: int) -> int:
         return h
 
     def row(self, h: int, node: int, action: Hashable, secret: Hashable, member: Hashable) -> Row:
-        known = self._rows.get((h, node, action, member))
-        if known is None:
-            rules = self.rules
-            name, memory, _ = rules.nodes[node]
-            arguments, last = (h, memory, action, None, member), h + 1 == rules.horizon
-            known = self._rows[h, node, action, member] = _valid(
-                "the reference",
-                h,
-                lambda: rules.call(
-                    self._step, "the reference", arguments, lambda g: rules.row(g, name, last)
-                ),
+        rules = self.rules
+        name, memory, _ = rules.nodes[node]
+        arguments, last = (h, memory, action, None, member), h + 1 == rules.horizon
+        try:
+            row = rules.call(
+                self._step, "the reference", arguments, lambda given: rules.row(given, name, last)
             )
-        return known
+        except InputError as error:
+            raise Undecided(
+                f"{error}\n  It receives None for what it ignores: give a reference= that copes"
+            ) from None
+        return _valid("the reference", h, row)
 
     def estimate(self, h: int, node: int, member: Hashable) -> mpq:
         try:
@@ -137,66 +148,7 @@ def letters_of(secrets: Space, members: Space, h: int) -> Letters:
     return tuple(itertools.product(secrets.letters_at(h), members.letters_at(h)))
 
 
-def children_of(rules: Rules, row: Row) -> dict[Hashable, int]:
-    """Each label's node, also where its probability is 0."""
-    return {o.label: o.target for o in row if o.target != EXIT and rules.nodes[o.target].fresh}
-
-
-def named_targets(rules: Rules, row: Row) -> set[int]:
-    return {o.target for o in row if o.target != EXIT and not rules.nodes[o.target].fresh}
-
-
-def transitions(rules: Rules, row: Row) -> dict[Hashable, mpq]:
-    """The probability of each branch, as `Rules.branch` names them."""
-    chances: dict[Hashable, mpq] = defaultdict(mpq)
-    for outcome in row:
-        chances[rules.branch(outcome)] += outcome.probability
-    return dict(chances)
-
-
-def answer_chances(rules: Rules, row: Row) -> dict[tuple[mpq, Hashable], mpq]:
-    """The distribution of all that a query shows: the reward and the branch."""
-    chances: dict[tuple[mpq, Hashable], mpq] = defaultdict(mpq)
-    for outcome in (outcome for outcome in row if outcome.probability):
-        chances[outcome.reward, rules.branch(outcome)] += outcome.probability
-    return dict(chances)
-
-
-def reduced(counts: Mapping[Any, int]) -> Counts:
-    common = int(gcd(*counts.values()))
-    return frozenset(counts.items() if common == 1 else ((key, n // common) for key, n in counts.items()))
-
-
-def _contrast(rules: Rules, h: int, rows: Sequence[Row], other: Row) -> Contrast:
-    theirs, their_transitions = answer_chances(rules, other), transitions(rules, other)
-    children = {label: Counter[int]() for label in children_of(rules, other)}
-    overlap = ZERO
-    for row in rows:
-        own = children_of(rules, row)
-        if own.keys() != children.keys():
-            raise Undecided(
-                f"at level {h}, the reference and the family do not list the same children. "
-                "List each Child in both, with probability 0 where it is not reached"
-            )
-        for label, node in own.items():
-            children[label][node] += 1
-        overlap += sum(min(p, theirs.get(answer, ZERO)) for answer, p in answer_chances(rules, row).items())
-    return Contrast(
-        distance=1 - overlap / len(rows),
-        children=children,
-        entered=frozenset().union(*(named_targets(rules, row) for row in rows)),
-        gains=tuple(mean_reward(row) - mean_reward(other) for row in rows),
-        same_transitions=all(transitions(rules, row) == their_transitions for row in rows),
-    )
-
-
-def _valid(role: str, h: int, get: Callable[[], Row]) -> Row:
-    """The rule asks about cases that no engine meets, so a failure there leaves other claims standing."""
-    try:
-        row = get()
-    except InputError as error:
-        advice = " It receives None for what it must ignore; give a reference= that copes." * (role != "step")
-        raise Undecided(f"{error}{advice}") from None
+def _valid(role: str, h: int, row: Row) -> Row:
     if distribution_fault(row):
         raise Undecided(f"{role} gives no distribution at level {h}, at a pair that a query may name")
     return row

@@ -32,7 +32,7 @@ class _Mixture(NamedTuple):
     mean: mpq
     least: mpq
     ends: bool
-    onward: list[tuple[Hashable, int, mpq]]  # (branch, node, probability)
+    onward: frozenset[tuple[Hashable, int, mpq]]  # (branch, node, probability)
 
 
 def blind_play(answers: Answers, model: Answers | Reference) -> Blind:
@@ -42,11 +42,13 @@ def blind_play(answers: Answers, model: Answers | Reference) -> Blind:
     budget.spend(len(secrets) * len(members))
     worlds = [(secret, member, p * q) for secret, p in secrets for member, q in members]
     mixtures: dict[Hashable, _Mixture] = {}
+    interned: dict[_Mixture, _Mixture] = {}
 
     def mixture(h: int, node: int, action: Hashable, letters: Letters) -> _Mixture:
         key = (model.era(h, node), node, action, letters)
         if key not in mixtures:
-            mixtures[key] = _mix(rules, [model.row(h, node, action, *pair) for pair in letters])
+            mixed = _mix(rules, [model.row(h, node, action, *pair) for pair in letters])
+            mixtures[key] = interned.setdefault(mixed, mixed)
         return mixtures[key]
 
     beliefs: dict[_Belief, int] = {}
@@ -60,12 +62,10 @@ def blind_play(answers: Answers, model: Answers | Reference) -> Blind:
         for belief in current:
             actions = answers.actions(h, next(iter(belief))[0][1])
             budget.spend(len(belief) * len(actions))
-            stages[-1].append(
-                [
-                    _move([(w, p, mixture(h, node, a, letters[w])) for (w, node), p in belief], beliefs)
-                    for a in actions
-                ]
-            )
+            parts = ([(w, p, mixture(h, node, a, letters[w])) for (w, node), p in belief] for a in actions)
+            # Under a uniform letter, many actions act alike.
+            distinct = {tuple([id(part[2]) for part in each]): each for each in parts}
+            stages[-1].append([_move(each, beliefs) for each in distinct.values()])
     values: list[Blind] = []
     for stage in reversed(stages):
         values = [_best(moves, values, rules.discount) for moves in stage]
@@ -79,7 +79,9 @@ def _mix(rules: Rules, rows: list[Row]) -> _Mixture:
         onward[rules.branch(outcome), outcome.target] += outcome.probability / len(rows)
     means = [mean_reward(row) for row in rows]
     ends = any(outcome.target == EXIT for outcome in possible)
-    return _Mixture(sum(means) / len(rows), min(means), ends, [(*key, p) for key, p in onward.items()])
+    return _Mixture(
+        sum(means) / len(rows), min(means), ends, frozenset((*key, p) for key, p in onward.items())
+    )
 
 
 def _move(parts: list[tuple[int, mpq, _Mixture]], beliefs: dict[_Belief, int]) -> _Move:

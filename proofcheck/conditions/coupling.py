@@ -5,23 +5,13 @@ secrets give each memory, and by the reference's memory. Few such groups exist a
 """
 
 import math
-from collections import defaultdict
-from collections.abc import Hashable, Iterable
-from typing import Any, NamedTuple
+from collections.abc import Hashable
+from typing import Any
 
 from gmpy2 import mpq
 
-from proofcheck.conditions.answers import (
-    Answers,
-    Budget,
-    Counts,
-    Letters,
-    Reference,
-    children_of,
-    letters_of,
-    named_targets,
-    reduced,
-)
+from proofcheck.conditions.answers import Answers, Budget, Letters, Reference, letters_of
+from proofcheck.conditions.contrasts import Tally, Transfer, children_of, named_targets, reduced
 from proofcheck.engines.compressed.layered import letters_of as steps_of
 from proofcheck.exact import ZERO
 from proofcheck.model.rules import EXIT
@@ -31,15 +21,10 @@ from proofcheck.verdicts import Bracket
 
 _NOBODY = Space("none")
 
-
-class _Group(NamedTuple):
-    member: int  # the world of the member that the player has chosen
-    reference: int  # the reference's node
-    counts: Counts  # of (hidden world, node)
-
-
 # How a group was first met: a state, and the (action, label) steps below it, last first.
 _Way = tuple[State, Any]
+# A group is the world of the member that the player has chosen, and a tally.
+_Groups = dict[tuple[int, Tally], _Way]
 
 
 def largest_difference(
@@ -65,12 +50,13 @@ class _Sweep:
         hidden = [(s, m, p * q) for s, p in secrets for m, q in (members if hide_member else [(_NOBODY, 1)])]
         self._hidden = [(secret, member) for secret, member, _ in hidden]
         scale = math.lcm(*(int(weight.denominator) for *_, weight in hidden))
-        self._prior = [int(weight * scale) for *_, weight in hidden]
-        self._record: tuple[mpq, int, _Way, Hashable] | None = None
+        self._prior = reduced([int(weight * scale) for *_, weight in hidden])
+        self._largest = ZERO
+        self._place: tuple[int, _Way, str] = (0, (State(), None), "")
 
     def run(self) -> Bracket:
         rules = self._rules
-        groups: dict[_Group, _Way] = {}
+        groups: _Groups = {}
         for outcome in rules.start:
             if outcome.target != EXIT and (outcome.probability or not self._episodic):
                 self._enter(groups, outcome.target, rules.next_state(State(), None, outcome) or State())
@@ -79,84 +65,78 @@ class _Sweep:
             for node in sorted(named if self._episodic else named.union(rules.roots(h))):
                 self._enter(groups, node, State(rules.nodes[node].name))
             groups, named = self._level(h, groups)
-        if self._record is None:
-            return Bracket.at(0)
-        difference, h, (state, steps), query = self._record
+        h, (state, steps), query = self._place
         for action, label in reversed(list(steps_of(steps))):
             state = child_of(state, action, label)
-        return Bracket.at(difference, {"level": h, "state": str(state), "query": query})
+        return Bracket.at(self._largest, {"level": h, "state": str(state), "query": query} if query else {})
 
-    def _enter(self, groups: dict[_Group, _Way], node: int, state: State) -> None:
+    def _enter(self, groups: _Groups, node: int, state: State) -> None:
         """Add a state whose memory is the same for every secret."""
-        counts = reduced({(world, node): count for world, count in enumerate(self._prior)})
+        self._budget.spend(len(self._prior) * len(self._chosen))
+        tally = Tally(node, tuple((world, node) for world in range(len(self._prior))), self._prior)
         for member in range(len(self._chosen)):
-            self._budget.spend(len(counts))
-            groups.setdefault(_Group(member, node, counts), (state, None))
+            groups.setdefault((member, tally), (state, None))
 
-    def _level(self, h: int, groups: dict[_Group, _Way]) -> tuple[dict[_Group, _Way], set[int]]:
-        following: dict[_Group, _Way] = {}
+    def _level(self, h: int, groups: _Groups) -> tuple[_Groups, set[int]]:
+        following: _Groups = {}
         named: set[int] = set()
-        by_letter: dict[Hashable, list[Letters]] = {}
-        for group, way in groups.items():
-            total = sum(count for _, count in group.counts)
-            for letter in self._chosen[group.member].letters_at(h):
-                if letter not in by_letter:
-                    by_letter[letter] = [self._letters(h, *world, letter) for world in self._hidden]
-                letters = by_letter[letter]
+        letters: dict[Hashable, tuple[Letters, ...]] = {}
+        for (member, tally), way in groups.items():
+            queries: dict[Transfer, Hashable] = {}
+            actions = self._answers.actions(h, tally.reference)
+            for chosen in self._chosen[member].letters_at(h):
+                self._budget.spend(len(tally.counts) * (len(actions) + self._has_oracle))
+                if chosen not in letters:
+                    letters[chosen] = tuple([self._letters(h, *world, chosen) for world in self._hidden])
                 if self._has_oracle:
-                    self._note(
-                        self._oracle_differences(h, group, letter, letters) / total, h, way, "the oracle"
+                    difference = oracle_difference(
+                        self._answers, self._reference, h, tally, letters[chosen], chosen
                     )
-                for action in self._answers.actions(h, group.reference):
-                    differences, children, entered = self._query(h, group, letter, letters, action)
-                    if differences:
-                        self._note(differences / total, h, way, f"action {action}")
-                    for label, child in children:
-                        following.setdefault(child, (way[0], ((action, label), way[1])))
-                    named |= entered
+                    self._note(difference, h, way, "the oracle")
+                for action in actions:
+                    other = self._reference.row(h, tally.reference, action, None, chosen)
+                    queries.setdefault(
+                        self._answers.transfer(h, tally.support, action, letters[chosen], other), action
+                    )
+            for transfer, action in queries.items():
+                self._note(transfer.distance(tally.counts), h, way, f"action {action}")
+                for label, child in transfer.children(tally.counts):
+                    if not self._episodic or self._is_reached(transfer, label):
+                        following.setdefault((member, child), (way[0], ((action, label), way[1])))
+                named |= (
+                    transfer.entered & named_targets(self._rules, transfer.other)
+                    if self._episodic
+                    else transfer.entered
+                )
         return following, named
 
     def _letters(self, h: int, secret: Space, member: Space, chosen: Hashable) -> Letters:
         if self._hide_member:
             return letters_of(secret, member, h)
-        return tuple((letter, chosen) for letter in secret.letters_at(h))
+        return tuple([(letter, chosen) for letter in secret.letters_at(h)])
 
-    def _query(
-        self, h: int, group: _Group, letter: Hashable, letters: list[Letters], action: Hashable
-    ) -> tuple[mpq, Iterable[tuple[Hashable, _Group]], set[int]]:
-        """The summed distances of one query, the groups of its children, and the named states that it enters."""
-        self._budget.spend(len(group.counts))
-        other = self._reference.row(h, group.reference, action, None, letter)
-        nodes = children_of(self._rules, other)
-        below: dict[Hashable, dict[Any, int]] = {label: defaultdict(int) for label in nodes}
-        differences, entered = ZERO, set[int]()
-        for (world, node), count in group.counts:
-            contrast = self._answers.contrast(h, node, action, letters[world], other)
-            if contrast.distance:
-                differences += count * contrast.distance
-            for label, targets in contrast.children.items():
-                for target, times in targets.items():
-                    below[label][world, target] += count * times
-            entered |= contrast.entered
-        if self._episodic:
-            entered &= named_targets(self._rules, other)
-            nodes = children_of(self._rules, tuple(outcome for outcome in other if outcome.probability))
-        children = [
-            (label, _Group(group.member, node, reduced(below[label]))) for label, node in nodes.items()
-        ]
-        return differences, children, entered
-
-    def _oracle_differences(self, h: int, group: _Group, letter: Hashable, letters: list[Letters]) -> mpq:
-        self._budget.spend(len(group.counts))
-        other, estimate = self._reference.estimate(h, group.reference, letter), self._answers.estimate
-        differing = sum(
-            count
-            for (world, node), count in group.counts
-            for pair in letters[world]
-            if estimate(h, node, *pair) != other
-        )
-        return mpq(differing, len(letters[0]))
+    def _is_reached(self, transfer: Transfer, label: Hashable) -> bool:
+        return label in children_of(self._rules, tuple(o for o in transfer.other if o.probability))
 
     def _note(self, difference: mpq, h: int, way: _Way, query: str) -> None:
-        if difference > (self._record[0] if self._record else 0):
-            self._record = (difference, h, way, query)
+        if difference > self._largest:
+            self._largest, self._place = difference, (h, way, query)
+
+
+def oracle_difference(
+    answers: Answers,
+    reference: Reference,
+    h: int,
+    tally: Tally,
+    letters: tuple[Letters, ...],
+    member: Hashable,
+) -> mpq:
+    """The chance that the oracle's answer at this state differs from the reference's."""
+    other = reference.estimate(h, tally.reference, member)
+    differing = [
+        count
+        for (world, node), count in zip(tally.support, tally.counts, strict=True)
+        for pair in letters[world]
+        if answers.estimate(h, node, *pair) != other
+    ]
+    return mpq(sum(differing), sum(tally.counts) * len(letters[0]))
