@@ -11,11 +11,12 @@ import proofcheck
 ROOT = Path(__file__).parent.parent
 LAYERS = [
     "errors",
-    "exact files typesetting",
+    "exact files",
     "enclosures linear_algebra verdicts",
     "model",
-    "results display notebook",
-    "solvers formats",
+    "solvers",
+    "results display typesetting notebook",
+    "formats",
     "engines",
     "conditions",
     "structure",
