@@ -99,6 +99,13 @@ class Level:
                 columns.setdefault(target, {})[pair] = probability
         return dict(sorted(columns.items()))
 
+    def equals(self, other: "Level") -> bool:
+        return self._names == other._names and self.rows == other.rows
+
+    @property
+    def _names(self) -> list[object]:
+        return [layer and (layer.states, layer.actions) for layer in (self.layer, self.following)]
+
     def q(self, values: Sequence[mpq], discount: mpq) -> list[mpq]:
         """r + discount x P values."""
         return [backup(row, values, discount) for row in self.rows]
@@ -117,7 +124,7 @@ class Level:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """One MDP of a family. A stationary model's equal levels are one object."""
+    """One MDP of a family. Equal levels in a row are one object."""
 
     listing: Listing
     member: int
@@ -132,6 +139,10 @@ class Model:
 
     def optimal_q(self) -> list[list[mpq]]:
         """Q*[h][pair]."""
+        return self._optimal_q
+
+    @cached_property
+    def _optimal_q(self) -> list[list[mpq]]:
         tables: list[list[mpq]] = []
         values: list[mpq] = []
         for level in reversed(self.levels):
@@ -144,7 +155,11 @@ def models_of(listings: Iterable[Listing]) -> Iterator[Model]:
     for listing in listings:
         steps = list(zip(listing.layers, (*listing.layers[1:], None), strict=True))
         for member in range(len(listing.members)):
-            levels = {step: Level(*step, member) for step in dict.fromkeys(steps)}
+            levels: dict[tuple[Layer, Layer | None], Level] = {}
+            last = None
+            for step in dict.fromkeys(steps):
+                level = Level(*step, member)
+                levels[step] = last = last if last and last.equals(level) else level
             yield Model(listing, member, tuple(levels[step] for step in steps))
 
 

@@ -53,14 +53,22 @@ class Regulator:
 
         None unless it is a quadratic whose Hessian is twice diag(Q, R) + [A B]^T P [A B].
         """
-        size = len(self._x)
-        P = sympy.Matrix(size, size, lambda i, j: sympy.Symbol(f"P{min(i, j)}_{max(i, j)}"))
+        size, P = len(self._x), self._general_form()
         q = self._backup(_form(P, self._next) + _symbols("p", size).dot(self._next) + sympy.Symbol("c"))
         system, inputs = self._A.row_join(self._B), [*self._x, *self._u]
         wanted = 2 * (sympy.diag(self._Q, self._R) + system.T * P * system)
         if not all(map(_is_zero, sympy.hessian(q, inputs) - wanted)):
             return None
         return {str(monomial): str(weight) for monomial, weight in self._by_monomial(q).items()}
+
+    def keeps_forms(self) -> bool:
+        """Whether the backup of x^T P x, with symbolic P, has terms of degree 2 alone."""
+        q = self._backup(_form(self._general_form(), self._next))
+        return bool(sympy.Poly(q, *self._x, *self._u).homogeneous_order() == 2)
+
+    def _general_form(self) -> Any:
+        size = len(self._x)
+        return sympy.Matrix(size, size, lambda i, j: sympy.Symbol(f"P{min(i, j)}_{max(i, j)}"))
 
     def _backup(self, next_value: Any) -> Any:
         paid = _form(self._Q, self._x) + _form(self._R, self._u)

@@ -1,6 +1,6 @@
 """Groups of states: the fewest blocks of a block MDP, and Q*-aggregation."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping
 
 from gmpy2 import mpq
 
@@ -39,7 +39,7 @@ def q_star_pair_classes(analysis: Analysis, *, level: int | None = None) -> Brac
 def _q_star_classes(model: Model) -> list[Bracket]:
     sizes = []
     for level, q in zip(model.levels, model.optimal_q(), strict=True):
-        keys = {s: _by_action(level, s, q) for s, pairs in enumerate(level.pairs_of) if pairs}
+        keys = {s: _by_action(level, s, q.__getitem__) for s, pairs in enumerate(level.pairs_of) if pairs}
         classes = [[str(level.layer.states[s]) for s in group] for group in _groups(keys)]
         sizes.append(Bracket.at(len(classes), {"classes": classes}))
     return sizes
@@ -74,23 +74,24 @@ def _outgoing(level: Level, states: Iterable[int]) -> dict[int, Sparse]:
 
 def _blocks_at(level: Level, incoming: Mapping[int, Sparse]) -> Bracket:
     """Two states can share a block exactly when they act alike, and their columns are proportional."""
-    behaviour = [
-        (level.rewards.get(p, ZERO), frozenset(row.items())) for p, row in enumerate(level.successors)
-    ]
     mass = {state: sum(column.values(), ZERO) for state, column in incoming.items()}
-    keys = {
-        state: (
-            _by_action(level, state, behaviour),
-            frozenset((p, x / mass[state]) for p, x in column.items()),
-        )
-        for state, column in sorted(incoming.items())
-    }
+
+    def behaviour(pair: int) -> Hashable:
+        return level.rewards.get(pair, ZERO), frozenset(level.successors[pair].items())
+
+    def key(state: int) -> Hashable:
+        direction = frozenset((pair, entry / mass[state]) for pair, entry in incoming[state].items())
+        return _by_action(level, state, behaviour), direction
+
     blocks = []
-    for group in _groups(keys):
-        total = sum(mass[state] for state in group)
-        emission = {state: mass[state] / total for state in group}
-        _confirm_emission(emission, incoming)
-        blocks.append([{"state": str(level.layer.states[s]), "emission": q} for s, q in emission.items()])
+    # Fractions are slow to hash, so the columns' supports separate what they can first.
+    for rivals in _groups({state: frozenset(incoming[state]) for state in sorted(incoming)}):
+        for group in _groups({state: key(state) for state in rivals}) if len(rivals) > 1 else [rivals]:
+            total = sum(mass[state] for state in group)
+            emission = {state: mass[state] / total for state in group}
+            if len(group) > 1:
+                _confirm_emission(emission, incoming)
+            blocks.append([{"state": str(level.layer.states[s]), "emission": q} for s, q in emission.items()])
     return Bracket.at(len(blocks), {"blocks": blocks})
 
 
@@ -101,8 +102,8 @@ def _confirm_emission(emission: Mapping[int, mpq], incoming: Mapping[int, Sparse
             raise AssertionError("a block's emissions do not multiply out")
 
 
-def _by_action(level: Level, state: int, by_pair: Sequence[Hashable]) -> Hashable:
-    return frozenset((level.pairs[pair][1], by_pair[pair]) for pair in level.pairs_of[state])
+def _by_action(level: Level, state: int, of_pair: Callable[[int], Hashable]) -> Hashable:
+    return frozenset((level.pairs[pair][1], of_pair(pair)) for pair in level.pairs_of[state])
 
 
 def _groups(keys: Mapping[int, Hashable]) -> Groups:

@@ -99,10 +99,10 @@ class LinearQuadratic(Continuous):
             ),
             _finding(
                 "complete-without-constant",
-                "The same holds for quadratics without a constant term.",
+                "The same holds for quadratic forms, which have no constant and no linear term.",
                 Refuted({"next value": "x^T Q x", "constant of its backup": constant})
                 if constant
-                else _identity(general is not None and general.get("1") == "c", {}, _CONVEX),
+                else _identity(closed and system.keeps_forms(), {}, _CONVEX),
                 expected="refuted" if self._variance else "proved",
             ),
             _sized(

@@ -84,7 +84,7 @@ def linear_mixture(analysis: Analysis) -> Verdict:
             if isinstance(theta, Refuted):
                 return theta
             thetas.append(theta)
-        return Proved({"theta": thetas})
+        return Proved({"weights": thetas})
 
     return for_every(models(analysis), decide)
 
