@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from proofcheck import Claim, Exit, Family, Goto, Index, Lemma, construction, quantity, ratio, require
 
-LARGEST_EXACT_N = 1_500_000
+LARGEST_FORECAST_N = 10**9
 
 
 def samples(H: int, actions: int, epsilon: Fraction, delta: Fraction, factor: int) -> int:
@@ -24,12 +24,12 @@ def log(x: Fraction) -> float:
 def expected_on_the_coin(epsilon: Fraction, delta: Fraction) -> Literal["proved", "refuted"] | None:
     """A forecast in floats, for the exact verdict to confirm. None where it is too close to call."""
     n = samples(1, 2, epsilon, delta, 1)
-    if n > LARGEST_EXACT_N:
+    if n > LARGEST_FORECAST_N:
         return None
     scale = math.lgamma(n + 1) - (n - 1) * math.log(2) - log(delta)
-    too_many_heads = range(math.floor(n * (1 + epsilon) / 2) + 1, n + 1)
+    too_many_heads = range(math.floor(n * (1 + epsilon) / 2) + 1, n + 1)[: 8 * math.isqrt(n) + 50]
     in_deltas = sum(math.exp(scale - math.lgamma(k + 1) - math.lgamma(n - k + 1)) for k in too_many_heads)
-    return None if abs(in_deltas - 1) < 1e-6 else "refuted" if in_deltas > 1 else "proved"
+    return None if abs(in_deltas - 1) < 1e-6 + n * 1e-13 else "refuted" if in_deltas > 1 else "proved"
 
 
 def coin_family(epsilon: Fraction, delta: Fraction) -> Family:

@@ -51,7 +51,8 @@ def simulation_lemma(H: int = 3, states: int = 2, actions: int = 2, seed: int = 
     require(H >= 1 and states >= 1 and actions >= 1, "H, states and actions must be at least 1.")
     sizes = [{"H": h, "states": states, "actions": actions} for h in range(1, H + 1)]
     larger = {"H": H + 2, "states": states + 1, "actions": actions}
-    one_action = [{**size, "actions": 1} for size in sizes]  # a fixed policy leaves one action per state
+    # A fixed policy leaves one action per state. There are states^(H - 1) trajectories, so H stops at 4.
+    one_action = [{**size, "actions": 1} for size in sizes[:4]]
 
     sharper = Lemma(
         "simulation-lemma-sharper",

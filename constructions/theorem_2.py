@@ -92,6 +92,7 @@ def theorem_2(H: int = 2, states: int = 2, actions: int = 2, members: int = 2, s
                 "weights": "any",
             },
             seed=seed,
+            steps=240,
             source="Theorem 2",
             says=f"If every sample mean is within epsilon/(2H) of its expectation, GenRL loses at most {says}.",
         )

@@ -27,15 +27,16 @@ def _per_place(method: Callable[..., Any]) -> Callable[..., Any]:
             bound = signature.bind(self, *given, **named)
             bound.apply_defaults()
             given = bound.args[1:]
+        key = (method, given)
+        if key in self._known:
+            return self._known[key]
         for position, value in enumerate(given):
             if type(value) is not int:
                 count = self._count(names[position], dict(zip(names, given, strict=True)))
                 before, after = given[:position], given[position + 1 :]
                 return self._select(value, count, lambda i: lookup(self, *before, i, *after))  # noqa: B023
-        key = (method, given)
-        if key not in self._known:
-            self._check_place(dict(zip(names, given, strict=True)))
-            self._known[key] = method(self, *given)
+        self._check_place(dict(zip(names, given, strict=True)))
+        self._known[key] = method(self, *given)
         return self._known[key]
 
     return lookup

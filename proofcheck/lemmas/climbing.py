@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from gmpy2 import mpq
 
+from proofcheck.engines.explicit.clock import Deadline
 from proofcheck.exact import fraction
 from proofcheck.lemmas.problem import Point, Problem
 from proofcheck.lemmas.unknowns import Unknown, Values
@@ -28,13 +29,13 @@ class Climb(NamedTuple):
     tried: int
 
 
-def climb(problem: Problem, steps: int) -> Climb:
+def climb(problem: Problem, steps: int, deadline: Deadline) -> Climb:
     """Change a few unknowns at a time, and keep each change that does not loosen the lemma."""
     rng = random.Random(f"{problem.lemma.seed}/{problem}")
     best = current = first = problem.at({})
     tried = int(first is not None)
     for step in range(1, steps + 1):
-        if not problem.unknowns or (best and best.refutes):
+        if not problem.unknowns or deadline.has_passed or (best and best.refutes):
             break
         if step % _RESTART_EVERY == 0:
             current = first

@@ -1,5 +1,6 @@
 """Asking z3 about every family of one size."""
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from operator import ge, gt
@@ -7,6 +8,7 @@ from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
+from proofcheck.engines.explicit.clock import Deadline
 from proofcheck.errors import InputError, Undecided
 from proofcheck.exact import ONE
 from proofcheck.lemmas.climbing import climb
@@ -14,8 +16,8 @@ from proofcheck.lemmas.problem import Formula, Point, Problem
 from proofcheck.solvers.terms import Term, all_of
 from proofcheck.solvers.z3_solver import Model, find_model
 
-_RATIO_QUERIES, _RATIO_GIVE_UPS = 40, 3
-_RATIO_EFFORT = 2_000_000  # of z3's units for each query: the verdict does not wait on the ratio
+_RATIO_QUERIES, _RATIO_GIVE_UPS = 30, 2
+_RATIO_EFFORT = 500_000  # of z3's units for each query: the verdict does not wait on the ratio
 
 
 class Ratio(NamedTuple):
@@ -25,23 +27,23 @@ class Ratio(NamedTuple):
     upper: mpq
 
 
-def exhaust(problem: Problem, seconds: float) -> Point:
+def exhaust(problem: Problem, deadline: Deadline) -> Point:
     """A counterexample if this size has one, and else a tight family. Raises `Undecided` if z3 gives up."""
-    found = climb(problem, problem.lemma.steps // 4).best
+    found = climb(problem, problem.lemma.steps // 4, deadline).best
     if found and found.refutes:
         return found
     if found and not problem.agrees(found):
         raise problem.two_readings()
-    found = found or _find(problem, lambda left, bound: True, seconds)
+    found = found or _find(problem, lambda left, bound: True, deadline)
     if found is None:
         raise InputError(
             f"the hypotheses of {problem.lemma.id} contradict each other at {problem}, "
             "so it would hold vacuously. Loosen them, or leave this size out."
         )
-    return _find(problem, lambda left, bound: left > bound, seconds) or found
+    return _find(problem, lambda left, bound: left > bound, deadline) or found
 
 
-def worst_ratio(problem: Problem, best: Point | None, seconds: float) -> Ratio:
+def worst_ratio(problem: Problem, best: Point | None, deadline: Deadline) -> Ratio:
     """The largest left / bound where the bound is positive, at a size at which the lemma is proved.
 
     `best` may come from another size. A supremum that no family attains, or that z3 cannot reach, stays
@@ -52,7 +54,7 @@ def worst_ratio(problem: Problem, best: Point | None, seconds: float) -> Ratio:
         def test(left: Term, bound: Term) -> Term:
             return all_of([bound > 0, ratio is None or compare(left, ratio * bound)])
 
-        return _find(problem, test, seconds, _RATIO_EFFORT)
+        return _find(problem, test, deadline, _RATIO_EFFORT)
 
     upper = ONE
     try:
@@ -78,14 +80,18 @@ def worst_ratio(problem: Problem, best: Point | None, seconds: float) -> Ratio:
             questions += [(gt, found.ratio)] if ratio != lower else []
             best, lower, open_up_to = found, found.ratio, max(open_up_to, found.ratio)
         elif ratio < upper:
-            upper, questions = ratio, [(ge, ratio)]
+            upper, questions = ratio, [(gt, lower), (ge, ratio)]
     return Ratio(best, upper)
 
 
-def _find(problem: Problem, test: Callable[[Term, Term], Any], seconds: float, *effort: int) -> Point | None:
+def _find(
+    problem: Problem, test: Callable[[Term, Term], Any], deadline: Deadline, *effort: int
+) -> Point | None:
     """A family whose left side and bound pass the test, or None if an unsat query shows that none does."""
 
     def ask(formula: Formula) -> Model | None:
+        if (seconds := deadline.at - time.monotonic()) <= 0:
+            raise Undecided("the time-out ran out")
         return find_model([formula.hypotheses, test(formula.left, formula.bound)], seconds, *effort)
 
     with suppress(Undecided):

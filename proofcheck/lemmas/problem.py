@@ -1,6 +1,6 @@
 """One lemma at one size, read on terms or on exact numbers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -130,7 +130,7 @@ class Problem:
             raise blame(error, function, role, f"of {self.lemma.id}, at {self}") from None
 
 
-def problems_of(lemma: Lemma, sizes: Size | Sequence[Size]) -> list[Problem]:
+def problems_of(lemma: Lemma, sizes: Any) -> list[Problem]:
     return [Problem(lemma, size) for size in (sizes if isinstance(sizes, list | tuple) else [sizes])]
 
 

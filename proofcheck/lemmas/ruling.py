@@ -1,13 +1,14 @@
 """From a lemma's searches to its verdict, which says how far it reaches."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
 
+from proofcheck.engines.explicit.clock import Deadline
 from proofcheck.errors import InputError, Undecided
-from proofcheck.exact import ONE, short_text
+from proofcheck.exact import short_text
 from proofcheck.lemmas.climbing import climb, shrink
 from proofcheck.lemmas.exhausting import exhaust, worst_ratio
 from proofcheck.lemmas.problem import Point, Problem, problems_of
@@ -38,7 +39,7 @@ def check_lemma(
             result = check_family(replace(instance, _subject=each.example), timeout=seconds)
             findings += [f for f in result.claims if f.source != "standing" or f.is_contrary]
             numbers |= result._numbers
-    ids = [entry.id for entry in (*findings, *lemmas)]
+    ids = [finding.id for finding in findings] + [each.id for each in lemmas]
     if repeated := next((name for name in ids if ids.count(name) > 1), None):
         raise InputError(f"the claim id {repeated!r} is used twice. Give each lemma its own.")
     notes = []
@@ -74,20 +75,24 @@ def _with_related(lemma: Any) -> Iterator[Lemma]:
 
 
 def _rule(exhausted: Sequence[Problem], larger: Sequence[Problem], seconds: float) -> _Ruling:
+    """`seconds` is the time-out of each stage: z3's verdict, the seeded search, and the worst ratio."""
+    deadline = Deadline.after(seconds)
     proved: dict[Problem, Point] = {}
     undecided: dict[Problem, Undecided] = {}
     for problem in exhausted:
         try:
-            point = exhaust(problem, seconds)
+            if deadline.has_passed:
+                raise Undecided("the time-out ran out")
+            point = exhaust(problem, deadline)
         except Undecided as reason:
             undecided[problem] = reason
             continue
         if point.refutes:
             return _refutation(problem, point)
         proved[problem] = point
-    searches = []
+    searches, deadline = [], Deadline.after(seconds)
     for problem in (*undecided, *larger):
-        best, tried = climb(problem, problem.lemma.steps)
+        best, tried = climb(problem, problem.lemma.steps, deadline)
         if best and best.refutes:
             return _refutation(problem, best)
         searches.append(
@@ -96,28 +101,27 @@ def _rule(exhausted: Sequence[Problem], larger: Sequence[Problem], seconds: floa
     reach = [f"z3 exhausted {_listed(proved)}."] if proved else []
     reach += [_search_text(searches, (*undecided, *larger))] if searches else []
     if undecided or not proved:
-        cause = "; ".join(f"at {problem}, {reason}" for problem, reason in undecided.items())
-        return _Ruling(Unknown(f"{cause or 'no size was given to exhaust'}. {' '.join(reach)}"))
-    ratio = _worst_ratio(proved, seconds)
+        causes = (f"at {problem}, {reason}." for problem, reason in undecided.items())
+        return _Ruling(Unknown(" ".join([next(causes, "no size was given to exhaust."), *reach])))
+    ratio = _worst_ratio(proved, Deadline.after(seconds))
     evidence = {"exhausted": [problem.size for problem in proved], "searched": searches}
     facts = (FACT,) if any(problem.relaxed for problem in proved) else ()
     return _Ruling(Proved({**evidence, **(ratio.witness if ratio else {})}, facts), " ".join(reach), ratio)
 
 
-def _worst_ratio(proved: dict[Problem, Point], seconds: float) -> Bracket | None:
+def _worst_ratio(proved: dict[Problem, Point], deadline: Deadline) -> Bracket | None:
     """Over all the exhausted sizes. Each size only has to show whether it beats the best so far."""
     rated = [(point.ratio, problem, point) for problem, point in proved.items() if point.ratio is not None]
     _, where, best = max(rated, key=lambda entry: entry[0], default=(None, None, None))
     uppers = []
-    for problem in proved:
-        found, upper = worst_ratio(problem, best, seconds)
+    for problem in reversed(proved):
+        found, upper = worst_ratio(problem, best, deadline)
         if found is not best:
             where, best = problem, found
-        uppers.append(upper if found else None)
+        uppers.append(upper)
     if where is None or best is None or best.ratio is None:
         return None
-    upper = max(ONE if each is None else each for each in uppers)
-    return Bracket(best.ratio, upper, {"tightest": _witness(where, best)})
+    return Bracket(best.ratio, max(uppers), {"tightest": _witness(where, best)})
 
 
 def _refutation(problem: Problem, point: Point) -> _Ruling:
@@ -133,13 +137,16 @@ def _witness(problem: Problem, point: Point) -> dict[str, Any]:
 
 
 def _search_text(searches: Sequence[dict[str, Any]], problems: Sequence[Problem]) -> str:
+    searched = [problem for problem, search in zip(problems, searches, strict=True) if search["families"]]
+    if not searched:
+        return "A seeded search met no family that satisfies the hypotheses."
     ratios = [search["worst_ratio"] for search in searches if search["worst_ratio"] is not None]
     worst = f", worst ratio {short_text(max(ratios), 12)}" if ratios else ""
     tried = sum(search["families"] for search in searches)
-    return f"A seeded search found no counterexample at {_listed(problems)} ({tried:,} families{worst})."
+    return f"A seeded search found no counterexample at {_listed(searched)} ({tried:,} families{worst})."
 
 
-def _listed(problems: Any) -> str:
+def _listed(problems: Iterable[Problem]) -> str:
     return "; ".join(map(str, problems))
 
 
@@ -153,5 +160,5 @@ def _finding(lemma: Lemma, ruling: _Ruling) -> Finding:
         source=lemma.source,
         repair=lemma.repair,
         consequence=lemma.consequence,
-        _number=ruling.ratio and Spread.of(ruling.ratio),
+        _number=None if ruling.ratio is None else Spread.of(ruling.ratio),
     )

@@ -45,7 +45,8 @@ class Unknowns:
         """One of 0, ..., count - 1."""
         if not isinstance(count, int) or count < 1:
             raise InputError(f"the choice {name} needs at least one option, not {count}.")
-        return self._draw(str(name), Unknown(ZERO, mpq(count - 1), True, str(name))) if count > 1 else 0
+        chosen = self._draw(str(name), Unknown(ZERO, mpq(count - 1), True, str(name))) if count > 1 else 0
+        return chosen if isinstance(chosen, Term) else int(chosen)
 
     def if_else(self, test: Any, then: Any, otherwise: Any) -> Any:
         if isinstance(test, Term):
@@ -53,10 +54,12 @@ class Unknowns:
         return then if truth(test) else otherwise
 
     def max(self, numbers: Iterable[Any]) -> Any:
+        if self._values is not None:
+            return max(numbers)
         return reduce(lambda a, b: self.if_else(a >= b, a, b), numbers)
 
     def min(self, numbers: Iterable[Any]) -> Any:
-        return reduce(lambda a, b: self.if_else(a <= b, a, b), numbers)
+        return -self.max(-number for number in numbers)
 
     def all(self, tests: Iterable[Any]) -> Any:
         return terms.all_of(tests) if self._values is None else all(map(truth, tests))
@@ -116,6 +119,8 @@ def truth(test: Any) -> bool:
 
 
 def _index(position: Any, count: int) -> int:
+    if type(position) is int and 0 <= position < count:
+        return position
     number = rational(position, "a state, an action or a position")
     if number.denominator != 1 or not 0 <= number < count:
         raise InputError(f"{position} is no state, action or position here: they run from 0 to {count - 1}.")

@@ -15,7 +15,7 @@ ALGORITHM = Algorithm(
         Parameter("n", "integer", None),
         Parameter("oracle", "choice", None, KINDS),
         Parameter("beta", "real", None),
-        Parameter("method", "choice", "counts", ("counts", "literal")),
+        Parameter("method", "choice", None, ("counts", "literal")),
         Parameter("exact", "choice", None, (False, True)),
     ),
     default_trials=200,

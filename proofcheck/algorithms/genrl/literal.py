@@ -1,13 +1,17 @@
 """Algorithm 1 of Malik, Li and Ravikumar (2021), line by line, through the weak query model."""
 
 from collections.abc import Hashable
-
-from gmpy2 import mpq
+from fractions import Fraction
 
 from proofcheck.algorithms.genrl.oracles import Oracle, first_best
 from proofcheck.algorithms.genrl.world import Path, World
-from proofcheck.algorithms.query_models import WQM, Member
-from proofcheck.exact import ZERO
+from proofcheck.algorithms.query_models import SQM, WQM, Member
+from proofcheck.algorithms.search import Search
+from proofcheck.algorithms.statistics import derive_seed
+from proofcheck.algorithms.trails import trail_of
+from proofcheck.conditions.analysis import Analysis
+from proofcheck.errors import InputError, Undecided
+from proofcheck.exact import ZERO, fraction
 from proofcheck.model.spaces import draw
 from proofcheck.model.states import State
 
@@ -40,42 +44,60 @@ def genrl(model: WQM, n: int) -> Path:
 class _WithOracle(WQM):
     """The weak query model on one world, with another oracle plugged in."""
 
-    def __init__(self, world: World, oracle: Oracle, seed: int) -> None:
+    def __init__(self, world: World, oracle: Oracle, seed: int, search: Search | None) -> None:
         super().__init__(world.rules.instance, seed)
         self._rules, self._secret = world.rules, world.secret
-        self._world, self._oracle = world, oracle
-        self._position, self._last_step = world.start, 0
+        self._world, self._oracle, self._search = world, oracle, search
+        self._position, self._following, self._last_step = world.start, world.start, 0
+        self._simulator = SQM(world.rules.instance, derive_seed(seed, "search"))
+        self._simulator._secret = world.secret
+
+    @property
+    def queries(self) -> int:
+        return super().queries + self._simulator.queries
 
     def reset(self, member: Member) -> State | None:
-        self._position, self._following = self._world.start, self._world.start
+        self._following = self._world.start
         return super().reset(member)
 
-    def step(self, action: Hashable) -> tuple[mpq, State | None]:
+    def step(self, action: Hashable) -> tuple[Fraction, State | None]:
         """Also note where the episode is: the worst oracle aims at the choice that is being made."""
         self._position = self._following
         self._last_step = self._position.actions.index(action)
         self._following = self._position.successors[self._last_step] or self._position
         return super().step(action)
 
-    def oracle(self, member: Member, h: int, state: State | None) -> mpq:
+    def oracle(self, member: Member, h: int, state: State | None) -> Fraction:
         if self._oracle.kind == "own":
             return super().oracle(member, h, state)
-        if self._oracle.kind == "search" and state is not None:
-            return self._search(member, h, state)
+        if self._search and state is not None:
+            return self._search.run(self._simulator, member, h, state).value
         self._queries += 1
         if state is None:
-            return ZERO
+            return Fraction(0)
         values = self._world.values((member._choice,))
         (vector,) = values.levels[h].vectors
         errors = self._oracle.errors(self._position, self._last_step)
         _, error = errors[draw([chance for chance, _ in errors], self._rng)]
-        return vector[values.column(h, self._node(member, h, state), state)] - error
-
-    def _search(self, member: Member, h: int, state: State) -> mpq:
-        raise NotImplementedError
+        return fraction(vector[values.column(h, self._node(member, h, state), state)] - error)
 
 
-def genrl_literally(world: World, oracle: Oracle, n: int, seed: int) -> tuple[Path, int]:
+def search_oracle(analysis: Analysis) -> Search:
+    """The search of SIO(b), where it is sure to return the optimal value."""
+    try:
+        search = Search(trail_of(analysis))
+    except Undecided as reason:
+        raise InputError(f"oracle=search does not fit this family: {reason}. Use oracle=exact.") from None
+    if search.value_failure.upper:
+        raise InputError(
+            "this family's search may miss the optimal value, so it is no oracle. Use oracle=exact."
+        )
+    return search
+
+
+def genrl_literally(
+    world: World, oracle: Oracle, n: int, seed: int, search: Search | None = None
+) -> tuple[Path, int]:
     """The output path, and the queries that the model counted."""
-    model = _WithOracle(world, oracle, seed)
+    model = _WithOracle(world, oracle, seed, search)
     return genrl(model, n), model.queries

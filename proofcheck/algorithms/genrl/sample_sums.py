@@ -4,15 +4,16 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from gmpy2 import comb, mpq, mpz
+from gmpy2 import mpq, mpz
 
 from proofcheck import enclosures
+from proofcheck.algorithms.genrl import binomial
 from proofcheck.exact import ONE, ZERO
 from proofcheck.verdicts import Bracket
 
 HOEFFDING = "Hoeffding's inequality"
-MAX_BITS = 1_500_000  # of the exact chance, where the vector takes two values
-MAX_TERMS = 400_000  # to add up, where it takes more
+MAX_BITS = 1_500_000  # of the exact chance
+MAX_TERMS = 400_000  # to add up, where the vector takes more than two values
 _LARGEST_EXPONENT = 100  # keeps Hoeffding's bound a short fraction
 
 Vector = tuple[int, ...]
@@ -23,7 +24,7 @@ def chance_of_no_negative(
 ) -> Bracket:
     """`strict` marks the entries that must be positive. `shared_by` calls share the limits above.
 
-    Past those limits, Hoeffding's inequality gives a bracket.
+    Past those limits it is a bracket: a narrow one for two values, and Hoeffding's for more.
 
     >>> chance_of_no_negative({(mpq(1),): mpq(1, 2), (mpq(-1),): mpq(1, 2)}, 2, [False]).lower
     mpq(3,4)
@@ -43,16 +44,17 @@ def chance_of_no_negative(
     for vector, chance in zip(zip(*columns, strict=True), chances.values(), strict=True):
         atoms[vector] += chance
     denominator = math.lcm(*(int(chance.denominator) for chance in atoms.values()))
+    is_short = n * shared_by * (denominator - 1).bit_length() <= MAX_BITS
+    if len(atoms) == 2:
+        return _of_two(atoms, n, is_short)
     weights = {vector: mpz(chance * denominator) for vector, chance in atoms.items()}
-    count = None
-    if n * math.log2(denominator) * shared_by <= MAX_BITS:
-        count = _of_two(weights, n) if len(weights) == 2 else _of_many(weights, n, MAX_TERMS // shared_by)
+    count = _of_many(weights, n, MAX_TERMS // shared_by) if is_short else None
     return _by_hoeffding(atoms, n) if count is None else Bracket.at(mpq(count, mpz(denominator) ** n))
 
 
-def _of_two(weights: Mapping[Vector, mpz], n: int) -> mpz:
+def _of_two(atoms: Mapping[Vector, mpq], n: int, exactly: bool) -> Bracket:
     """Each entry bounds the number of draws of the first vector, from below or from above."""
-    (first, p), (second, q) = weights.items()
+    (first, chance), (second, _) = atoms.items()
     least, most = 0, n
     for a, b in zip(first, second, strict=True):
         if a > b:
@@ -60,18 +62,10 @@ def _of_two(weights: Mapping[Vector, mpz], n: int) -> mpz:
         else:
             most = min(most, n * b // (b - a))
     if least > most:
-        return mpz(0)
-
-    def ratios(low: int, high: int) -> tuple[mpz, mpz, mpz]:
-        """By binary splitting: the product of the ratios of successive terms, and the terms' sum."""
-        if high - low == 1:
-            return (n - low) * p, (low + 1) * q, (low + 1) * q
-        middle = (low + high) // 2
-        (top, bottom, total), (next_top, next_bottom, next_total) = ratios(low, middle), ratios(middle, high)
-        return top * next_top, bottom * next_bottom, total * next_bottom + top * next_total
-
-    _, bottom, total = ratios(least, most + 1)
-    return comb(n, least) * p**least * q ** (n - least) * total // bottom
+        return Bracket.at(0)
+    if exactly:
+        return Bracket.at(binomial.exactly_between(least, most, n, chance))
+    return Bracket(*binomial.enclose_between(least, most, n, chance))
 
 
 def _of_many(weights: Mapping[Vector, mpz], n: int, terms: int) -> mpz | None:

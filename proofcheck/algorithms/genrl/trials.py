@@ -2,8 +2,9 @@
 
 import random
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partial
 from typing import Any, NamedTuple
 
 from gmpy2 import mpq
@@ -11,8 +12,6 @@ from gmpy2 import mpq
 from proofcheck.algorithms.catalogue import Measured, Request
 from proofcheck.algorithms.genrl import distribution
 from proofcheck.algorithms.genrl.counts import MAX_SAMPLES, genrl_by_counts
-from proofcheck.algorithms.genrl.literal import genrl_literally
-from proofcheck.algorithms.genrl.moves import Moves
 from proofcheck.algorithms.genrl.oracles import Oracle, choose_oracle
 from proofcheck.algorithms.genrl.theorem import (
     Hypotheses,
@@ -21,6 +20,7 @@ from proofcheck.algorithms.genrl.theorem import (
     printed_samples,
     worlds_of,
 )
+from proofcheck.algorithms.genrl.world import Path
 from proofcheck.algorithms.statistics import clopper_pearson, derive_seed, estimate_mean, run_trials
 from proofcheck.conditions.analysis import Analysis
 from proofcheck.errors import InputError, LimitError
@@ -44,15 +44,14 @@ def run_genrl(request: Request) -> Measured:
     moves = worlds.moves
     theorem_n = printed_samples(moves.horizon, moves.most_actions, options["epsilon"], options["delta"])
     n = theorem_n if options["n"] is None else options["n"]
-    literal = options["method"] == "literal" or oracle.kind == "search"
-    _refuse_size(moves, n, request.trials, literal)
+    run_once = _method(analysis, oracle, n, request)
     hypotheses = check_hypotheses(analysis, oracle)
     bound, sharp_bound = (hypotheses.loss_bound(options["epsilon"], factor) for factor in (3, 1))
     computed = _computed(analysis, oracle, n, bound) if options["exact"] else {}
 
     def trial(seed: int) -> _Trial:
         world = worlds.under(analysis.rules.secrets.sample(random.Random(derive_seed(seed, "secret"))))
-        path, queries = (genrl_literally if literal else genrl_by_counts)(world, oracle, n, seed)
+        path, queries = run_once(world, oracle, n, seed)
         value, limit = world.value(path), world.value(distribution.limit_path(world, oracle))
         best = world.best_average
         return _Trial(tuple(jsonable(world.actions(path))), value, best - value, best - limit, queries)
@@ -87,19 +86,27 @@ def run_genrl(request: Request) -> Measured:
     return Measured(figures, _notes(hypotheses, bound, n, theorem_n))
 
 
-def _refuse_size(moves: Moves, n: int, trials: int, literal: bool) -> None:
+def _method(analysis: Analysis, oracle: Oracle, n: int, request: Request) -> Callable[..., tuple[Path, int]]:
+    """The function that runs one trial, if the request is within its limits."""
     if n < 1:
         raise InputError(f"n must be at least 1, not {n}.")
     if n > MAX_SAMPLES:
         raise LimitError(
             f"n = {short_text(n)} is past the limit of 2^53. Raise epsilon, or give a smaller n=."
         )
-    queries = trials * n * moves.most_actions * moves.horizon * (moves.horizon + 3) // 2
-    if literal and queries > MAX_LITERAL_QUERIES:
+    if request.options["method"] != "literal" and oracle.kind != "search":
+        return genrl_by_counts
+    from proofcheck.algorithms.genrl.literal import genrl_literally, search_oracle
+
+    moves, search = worlds_of(analysis).moves, search_oracle(analysis) if oracle.kind == "search" else None
+    per_action = (moves.horizon + 1) // 2 + (search.queries if search else 1)
+    queries = request.trials * n * moves.horizon * moves.most_actions * per_action
+    if queries > MAX_LITERAL_QUERIES:
         raise LimitError(
             f"the literal loop would make about {queries:,} queries; its limit is {MAX_LITERAL_QUERIES:,}. "
             "Lower n or --trials, or draw counts, which any oracle but the search allows."
         )
+    return partial(genrl_literally, search=search)
 
 
 def _failures(losses: Sequence[mpq], bound: mpq | None) -> dict[str, Any]:
