@@ -201,18 +201,18 @@ def chains(
             ),
             Claim(
                 "leaf-count-printed",
-                quantity.secrets == power(2, split - 1) * quantity.members,
+                quantity.subtrees == power(2, split - 1),
                 source="A.3",
-                says="The leaves lie in 2^(H/4-1) subtrees of 2^(H/4-1) each.",
+                says="Level H/4 has 2^(H/4-1) subtrees, whose leaves are at level H/2.",
                 expected="refuted",
                 repair="leaf-count-repaired",
                 consequence="Corollary 2 survives.",
             ),
             Claim(
                 "leaf-count-repaired",
-                quantity.secrets == power(2, split) * quantity.members,
+                quantity.subtrees == power(2, split),
                 source="A.3",
-                says="The leaves, which are at level H/2 - 1, lie in 2^(H/4) subtrees of 2^(H/4-1) each.",
+                says="Level H/4 has 2^(H/4) subtrees, whose leaves are at level H/2 - 1.",
             ),
             NotChecked(
                 "one-level-per-state",

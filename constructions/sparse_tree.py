@@ -6,7 +6,19 @@ The lower bound compares with `step` when it receives None for the secret: then 
 
 from typing import NamedTuple
 
-from proofcheck import Child, Claim, Family, Outcomes, Word, construction, power, quantity, ratio, require
+from proofcheck import (
+    Child,
+    Claim,
+    Family,
+    Outcomes,
+    Word,
+    condition,
+    construction,
+    power,
+    quantity,
+    ratio,
+    require,
+)
 
 
 class Memory(NamedTuple):
@@ -23,8 +35,19 @@ def sparse_tree(H: int = 4, A: int = 2) -> Family:
         on_secret = memory.on_secret and action == secret
         return (1 if on_secret and h == H - 1 else 0), Child(Memory(on_secret))
 
-    def claims() -> list[Claim]:
+    def importance_sampling() -> list[Claim]:
         return [
+            Claim(
+                "unbiased-estimator",
+                condition.unbiased_estimator,
+                says="Importance sampling from uniform episodes is unbiased.",
+            ),
+            Claim("estimator-variance", quantity.estimator_variance == power(A, H) - 1),
+            Claim("rare-reward", quantity.episodes_to_see_reward >= ratio(power(A, H), 2)),
+        ]
+
+    def claims() -> list[Claim]:
+        listed = [
             Claim("optimal-values", quantity.optimal_value == 1),
             Claim("uniform-policy", quantity.uniform_policy_value == power(A, -H)),
             Claim(
@@ -38,6 +61,8 @@ def sparse_tree(H: int = 4, A: int = 2) -> Family:
                 says="A^H queries find the secret.",
             ),
         ]
+        # The estimator is checked on every path for every secret, so only small trees have these claims.
+        return listed + importance_sampling() if power(A, H) <= 256 else listed
 
     return Family(
         horizon=H, actions=A, start=Child(Memory()), step=step, secret=Word(A, length=H), claims=claims

@@ -165,18 +165,18 @@ def tree(
             ),
             Claim(
                 "leaf-count-printed",
-                quantity.secrets == power(2, split - 1) * quantity.members,
+                quantity.subtrees == power(2, split - 1),
                 source="A.1",
-                says="The leaves lie in 2^(H/2-1) subtrees of 2^(H/2-1) each.",
+                says="Level H/2 has 2^(H/2-1) subtrees, whose leaves are at level H.",
                 expected="refuted",
                 repair="leaf-count-repaired",
                 consequence="Theorem 1 survives.",
             ),
             Claim(
                 "leaf-count-repaired",
-                quantity.secrets == power(2, split) * quantity.members,
+                quantity.subtrees == power(2, split),
                 source="A.1",
-                says="The leaves, which are at level H - 1, lie in 2^(H/2) subtrees of 2^(H/2-1) each.",
+                says="Level H/2 has 2^(H/2) subtrees, whose leaves are at level H - 1.",
             ),
             NotChecked(
                 "greedy-ties",

@@ -5,7 +5,7 @@ Which one fits is read from the family's tables, and so are its cost and its cha
 
 import itertools
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from fractions import Fraction
 from functools import cache
 from typing import Protocol
@@ -71,13 +71,13 @@ class OddSubtree:
         self._probe = _probe_without_false_alarms(search)
         chance = self._probe.sign.chance
         self._tries = 1 if chance == 1 else enclosures.ceil(2 / chance)
-        subtrees = _words(trail.rungs[: trail.split])
+        subtrees = trail.words(0, trail.split)
         if subtrees < 3:
             raise Undecided("the matching algorithm needs three subtrees or more, to tell which one differs")
         self.queries = 2 * search.walk_queries + (subtrees - 1) * self._tries
         found, noticed = 1 - search.failure.upper, 1 - chances.never(chance, self._tries).upper
         first = mpq(1, subtrees)  # the secret lies in the subtree that is searched first
-        alike = mpq(1, _words(trail.rungs[trail.split : trail.end + 1]))  # it ends in the member's word
+        alike = mpq(1, trail.words(trail.split, trail.end + 1))  # it ends in the member's word
         success = found * (
             first * (alike + (1 - alike) * noticed**2) + (1 - first) * (1 - alike) * noticed * found
         )
@@ -97,10 +97,6 @@ class OddSubtree:
 
     def _solve(self, model: SQM, member: Member, root: Path) -> Path:
         return root + self._search.run(model, member, len(root), State(None, root)).actions
-
-
-def _words(rungs: Sequence[Rung]) -> int:
-    return math.prod(len(rung.actions) for rung in rungs)
 
 
 def _probe_without_false_alarms(search: Search) -> Probe:

@@ -10,6 +10,12 @@ from proofcheck.conditions.analysis import Analysis
 from proofcheck.verdicts import Bracket
 
 
+def subtrees(analysis: Analysis) -> Bracket:
+    """The number of states at the first level where a choice matters."""
+    trail = trail_of(analysis)
+    return Bracket.at(trail.words(0, trail.split), {"level": trail.split})
+
+
 def search_queries(analysis: Analysis, *, samples: Any = None, rounds: Any = None) -> Bracket:
     """The search's worst case, over all start states, members and secrets."""
     search, theta = Search(trail_of(analysis), samples, rounds), linear_form(analysis.family)
@@ -38,4 +44,11 @@ def matching_success(analysis: Analysis) -> Bracket:
     return Bracket.at(matching_of(analysis).success)
 
 
-QUANTITIES = (search_queries, search_failure, search_value_failure, matching_queries, matching_success)
+QUANTITIES = (
+    subtrees,
+    search_queries,
+    search_failure,
+    search_value_failure,
+    matching_queries,
+    matching_success,
+)

@@ -6,6 +6,7 @@ only an optimal action of a hot state gives. All this is checked here for every 
 the searches' costs and chances follow from it.
 """
 
+import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -83,6 +84,10 @@ class Trail:
     def chance(self) -> mpq:
         """The chance that an optimal action signals."""
         return self.rungs[self.first].signal.chance
+
+    def words(self, start: int, stop: int) -> int:
+        """The number of paths from one state of level `start` down to level `stop`."""
+        return math.prod(len(rung.actions) for rung in self.rungs[start:stop])
 
     def value(self, h: int, state: State, *, hot: bool) -> mpq:
         nodes, values = self.steady.tables.rules.nodes, self.steady.values[h]
