@@ -1,6 +1,6 @@
 """Exact numbers and terms as sympy expressions, for people to read. No verdict rests on sympy."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import sympy
@@ -15,6 +15,7 @@ _OPERATIONS = {
     "/": lambda left, right: left / right,
     "div": lambda left, right: sympy.floor(left / right),
     "mod": sympy.Mod,
+    "pow": sympy.Pow,
     "to_real": lambda number: number,
     "<=": sympy.Le,
     "<": sympy.Lt,
@@ -22,7 +23,7 @@ _OPERATIONS = {
     "and": sympy.And,
     "or": sympy.Or,
     "not": sympy.Not,
-    "ite": lambda test, then, otherwise: sympy.Piecewise((then, test), (otherwise, True)),
+    "ite": lambda test, then, otherwise: _choice(test, then, otherwise),
 }
 
 
@@ -32,17 +33,25 @@ def number(value: Any) -> Any:
     return sympy.Rational(int(exact.numerator), int(exact.denominator))
 
 
-def expression(root: Term, meanings: Mapping[str, Any] | None = None) -> Any:
-    """`meanings` gives the expressions that some variables stand for. The others become plain symbols."""
+def expression(root: Term, exact_division: Callable[[Term], bool] = lambda quotient: False) -> Any:
+    """Variables become plain symbols. A quotient that `exact_division` accepts is written without `floor`."""
     known: dict[int, Any] = {}
     for each in subterms([root]):
         if each.operator == "variable":
-            known[id(each)] = (meanings or {}).get(each.value, sympy.Symbol(each.value))
+            known[id(each)] = sympy.Symbol(each.value.removeprefix("#"))
         elif each.operator == "constant":
             known[id(each)] = sympy.sympify(bool(each.value)) if each.sort == "Bool" else number(each.value)
         else:
-            known[id(each)] = _OPERATIONS[each.operator](*(known[id(part)] for part in each.arguments))
+            operator = "/" if each.operator == "div" and exact_division(each) else each.operator
+            known[id(each)] = _OPERATIONS[operator](*(known[id(part)] for part in each.arguments))
     return known[id(root)]
+
+
+def _choice(test: Any, then: Any, otherwise: Any) -> Any:
+    if isinstance(test, sympy.Le) and {then, otherwise} == set(test.args):
+        return (sympy.Min if then == test.lhs else sympy.Max)(then, otherwise)
+    rest = otherwise.args if isinstance(otherwise, sympy.Piecewise) else [(otherwise, True)]
+    return sympy.Piecewise((then, test), *rest)
 
 
 def unit_vector(vector: Iterable[Any]) -> list[str]:

@@ -1,0 +1,93 @@
+"""`prove` and `symbolic`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from proofcheck.api.targets import find_construction
+from proofcheck.conditions.analysis import DEFAULT_SECONDS
+from proofcheck.errors import InputError
+from proofcheck.lemmas.statement import Lemma
+from proofcheck.model.claims import Claim, Statement
+from proofcheck.model.construction import Construction, Instance
+from proofcheck.model.language import Family
+from proofcheck.results import Result
+
+if TYPE_CHECKING:
+    from proofcheck.proofs.symbolic_form import SymbolicForm
+
+
+def prove(
+    target: Any,
+    /,
+    *,
+    claims: Iterable[Claim | Statement | str] = (),
+    certificate: str | PathLike[str] | None = None,
+    timeout: float = DEFAULT_SECONDS,
+    **parameters: Any,
+) -> Result:
+    """Decide the target's claims, and `claims`, for all values of the parameters that are not named.
+
+    >>> prove("combination-lock").formulas["uniform_policy_value"]
+    A**(-H)
+    """
+    result, proofs = _proofs_of(target, claims, timeout, parameters)
+    if certificate is None:
+        return result
+    from proofcheck.certificates.writing import certify_proofs
+
+    return certify_proofs(Path(certificate), proofs, result)
+
+
+def symbolic(target: Any, /, **parameters: Any) -> "SymbolicForm":
+    """A construction's transitions, rewards and values as sympy expressions in the parameters not named.
+
+    Raises `Undecided` if the construction cannot be traced.
+    """
+    from proofcheck.proofs.symbolic_form import symbolic_form
+
+    return symbolic_form(*_named(target, parameters), DEFAULT_SECONDS)
+
+
+def _proofs_of(
+    target: Any,
+    claims: Any = (),
+    timeout: float = DEFAULT_SECONDS,
+    parameters: Mapping[str, Any] | None = None,
+) -> tuple[Result, Sequence[Any]]:
+    from proofcheck.proofs.algebra import prove_lemma
+    from proofcheck.proofs.overlap_proofs import prove_overlaps
+    from proofcheck.proofs.ruling import rule
+
+    if not timeout > 0:
+        raise InputError(f"the time-out must be a positive number of seconds, not {timeout}.")
+    construction, named = _named(target, parameters or {})
+    given = [claims] if isinstance(claims, Claim | Statement | str) else list(claims)
+    usual = _default_instance(construction)
+    if usual and isinstance(usual._subject, Lemma):
+        if given:
+            raise InputError(f"{construction.name} is no family of MDPs, so it takes no claims.")
+        return prove_lemma(usual, timeout)
+    if not given and (result := prove_overlaps(construction, named, timeout)) is not None:
+        return result, ()
+    return rule(construction, named, given, timeout)
+
+
+def _named(target: Any, parameters: Mapping[str, Any]) -> tuple[Construction, dict[str, Any]]:
+    construction = find_construction(target)
+    if isinstance(target, Family) or construction is None:
+        raise InputError(
+            f"{target!r:.60} has no parameters to range over. Give a construction, or use `proofcheck check`."
+        )
+    given = {**(target.parameters if isinstance(target, Instance) else {}), **parameters}
+    if "secret" in given:
+        raise InputError("`prove` covers every secret. Leave out secret=, or use `proofcheck check`.")
+    return construction, construction._read(given)
+
+
+def _default_instance(construction: Construction) -> Instance | None:
+    try:
+        return construction()
+    except InputError:
+        return None

@@ -1,0 +1,385 @@
+"""Runs an author's function on symbols. What this module does not list cannot be traced: it is the whitelist."""
+
+import ast
+import collections
+import dataclasses
+import functools
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum
+from fractions import Fraction
+from types import FunctionType, MethodType, ModuleType
+from typing import Any, NamedTuple
+
+from proofcheck.engines.tracer import library, operators
+from proofcheck.engines.tracer.operators import items_of, record_of, refuse, truth_of
+from proofcheck.engines.tracer.paths import Inexpressible, Opaque, Path, Untraceable
+from proofcheck.engines.tracer.scopes import Closure, Scope
+from proofcheck.engines.tracer.source import Definition, local_names
+from proofcheck.errors import InputError
+from proofcheck.model.claims import BuiltIn, Condition, Quantity, condition, quantity
+from proofcheck.model.user_code import is_user_file
+from proofcheck.solvers.terms import negation
+
+_MAX_DEPTH = 20
+_BINARY = {
+    **{
+        ast.Add: "+",
+        ast.Sub: "-",
+        ast.Mult: "*",
+        ast.Div: "/",
+        ast.FloorDiv: "//",
+        ast.Mod: "%",
+        ast.Pow: "**",
+    },
+    **{
+        ast.BitAnd: "&",
+        ast.BitOr: "|",
+        ast.BitXor: "^",
+        ast.LShift: "<<",
+        ast.RShift: ">>",
+        ast.MatMult: "@",
+    },
+}
+_COMPARISONS = {
+    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
+    **{ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not"},
+}
+_CACHED = type(functools.cache(abs))
+_PYTHON_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
+
+
+class _Return(NamedTuple):
+    value: Any
+
+
+class Interpreter:
+    """With `lenient`, an inexpressible value stops nothing until it is used, and `require` is allowed."""
+
+    def __init__(self, path: Path, lenient: bool = False) -> None:
+        self.path, self._lenient, self._depth = path, lenient, 0
+
+    def call(self, function: Any, *arguments: Any, **keywords: Any) -> Any:
+        return self._call(function, list(arguments), keywords, Scope("", {}))
+
+    def _call(self, function: Any, arguments: list[Any], keywords: Mapping[str, Any], caller: Scope) -> Any:
+        if type(function) is functools.partial:
+            arguments, keywords = [*function.args, *arguments], {**function.keywords, **keywords}
+            return self._call(function.func, arguments, keywords, caller)
+        if type(function) is _CACHED:
+            return self._call(function.__wrapped__, arguments, keywords, Scope("", {}))
+        if isinstance(function, FunctionType) and is_user_file(function.__code__.co_filename):
+            function = Closure.of(function)
+        if isinstance(function, Closure):
+            return self._enter(function, arguments, keywords, caller)
+        if (
+            function is functools.partial
+            or isinstance(function, BuiltIn | Condition)
+            or _only_stores(function)
+        ):
+            return function(*arguments, **keywords)
+        if not isinstance(function, Opaque) and function in library.FUNCTIONS:
+            if function is library.require and not self._lenient:
+                raise Untraceable("require() belongs in the construction's body")
+            result = library.FUNCTIONS[function](self.path, *arguments, **keywords)
+            return _owned(result, caller) if function is list else result
+        if isinstance(function, Opaque):
+            raise function.cause
+        if str(getattr(function, "__module__", "")).startswith("proofcheck."):
+            raise Inexpressible(f"{function.__name__}() cannot be traced")
+        refuse(f"{getattr(function, '__name__', 'this call')}()")
+
+    def _enter(
+        self, function: Closure, arguments: list[Any], keywords: Mapping[str, Any], caller: Scope
+    ) -> Any:
+        if self._depth >= _MAX_DEPTH:
+            raise Inexpressible(f"calls nest more than {_MAX_DEPTH} deep")
+        file, body = function.scope.file, function.definition.body
+        self.path.place = f"{file}:{function.definition.lineno}"
+        scope = Scope(
+            file, function.bind(arguments, keywords), function.scope, local_names(function.definition)
+        )
+        self._depth += 1
+        try:
+            ended = self._run(body, scope) if isinstance(body, list) else _Return(self._value(body, scope))
+        finally:
+            self._depth -= 1
+        result = ended.value if ended else None
+        return _owned(result, caller) if scope.owns(result) else result
+
+    def _run(self, statements: Sequence[ast.stmt], scope: Scope) -> _Return | None:
+        for statement in statements:
+            self.path.place = f"{scope.file}:{statement.lineno}"
+            if ended := self._execute(statement, scope):
+                return ended
+        return None
+
+    def _execute(self, statement: ast.stmt, scope: Scope) -> _Return | None:
+        match statement:
+            case ast.Return(result):
+                return _Return(self._value(result, scope) if result else None)
+            case ast.If(test, then, otherwise):
+                return self._run(then if self._holds(test, scope) else otherwise, scope)
+            case ast.For(target, source, body, []):
+                source_value = self._iterable(source, scope)
+                if scope.owns(source_value):  # It might grow meanwhile.
+                    scope.own_lists = [each for each in scope.own_lists if each is not source_value]
+                for item in items_of(source_value):
+                    self._assign(target, item, scope)
+                    if ended := self._run(body, scope):
+                        return ended
+            case ast.Assign(targets, source):
+                assigned = self._value(source, scope)
+                for target in targets:
+                    self._assign(target, assigned, scope)
+            case ast.AnnAssign(ast.Name() as target, _, ast.expr() as source):
+                self._assign(target, self._value(source, scope), scope)
+            case ast.AugAssign(ast.Name(name), ast.Add(), source) if type(scope.look_up(name)) is list:
+                _extend(scope.look_up(name), self._iterable(source, scope), scope)
+            case ast.AugAssign(ast.Name(name), operation, source):
+                operands = scope.look_up(name), self._value(source, scope)
+                if type(operands[0]) is list:
+                    refuse("changing a list")
+                scope.values[name] = operators.binary(self.path, _BINARY[type(operation)], *operands)
+            case ast.Expr(ast.Call(ast.Attribute(holder, "append" | "extend" as method), [source], [])):
+                listed, added = self._value(holder, scope), self._value(source, scope)
+                _extend(listed, [added] if method == "append" else added, scope)
+            case ast.Expr(source):
+                self._evaluate(source, scope)
+            case ast.FunctionDef(name, decorator_list=decorators):
+                if any(self._value(decorator, scope) is not functools.cache for decorator in decorators):
+                    refuse("a decorator other than functools.cache")
+                scope.values[name] = self._closure(statement, scope)
+            case ast.ClassDef(name, [base], [], body, []) if self._value(base, scope) is NamedTuple:
+                scope.values[name] = self._named_tuple(name, body, scope)
+            case ast.Assert(test):
+                self.path.need(truth_of(self._value(test, scope)), "the assertion fails")
+            case ast.Pass() | ast.AnnAssign(ast.Name()):
+                pass
+            case _:
+                refuse(f"`{ast.unparse(statement).splitlines()[0][:40]}`")
+        return None
+
+    def _assign(self, target: ast.expr, value: Any, scope: Scope) -> None:
+        match target:
+            case ast.Name(name):
+                scope.values[name] = value
+            case ast.Tuple(parts) | ast.List(parts):
+                items = [value] * len(parts) if isinstance(value, Opaque) else items_of(value)
+                self.path.need(len(items) == len(parts), "it unpacks the wrong number of values")
+                for part, item in zip(parts, items, strict=True):
+                    self._assign(part, item, scope)
+            case _:
+                refuse(f"assigning to `{ast.unparse(target)}`")
+
+    def _named_tuple(self, name: str, body: Sequence[ast.stmt], scope: Scope) -> type:
+        fields, defaults = [], []
+        for statement in body:
+            match statement:
+                case ast.AnnAssign(ast.Name(field), _, ast.Constant() | None as default):
+                    fields.append(field)
+                    defaults += [self._value(default, scope)] if default else []
+                case ast.Expr(ast.Constant()):
+                    pass
+                case _:
+                    refuse("a local class with more than fields and constant defaults")
+        return collections.namedtuple(name, fields, defaults=defaults)
+
+    def _closure(self, definition: Definition, scope: Scope) -> Closure:
+        declared = definition.args
+        keywords = zip(declared.kwonlyargs, declared.kw_defaults, strict=True)
+        return Closure(
+            definition,
+            scope,
+            tuple(self._value(default, scope) for default in declared.defaults),
+            {name.arg: self._value(default, scope) for name, default in keywords if default},
+        )
+
+    def _holds(self, test: ast.expr, scope: Scope) -> bool:
+        return self.path.decide(truth_of(self._value(test, scope)))
+
+    def _value(self, node: ast.expr, scope: Scope) -> Any:
+        try:
+            return self._evaluate(node, scope)
+        except Inexpressible as cause:
+            if not self._lenient:
+                raise
+            return Opaque(cause)
+
+    def _evaluate(self, node: ast.expr, scope: Scope) -> Any:
+        place = self.path.place = f"{scope.file}:{node.lineno}"
+        try:
+            return self._expression(node, scope)
+        except Untraceable as error:
+            error.place = error.place or place
+            raise
+        except (*_PYTHON_ERRORS, InputError) as error:
+            failure = Untraceable(f"`{ast.unparse(node)[:40]}` cannot be traced ({error})")
+            failure.place = place
+            raise failure from None
+
+    def _expression(self, node: ast.expr, scope: Scope) -> Any:
+        value = functools.partial(self._value, scope=scope)
+        match node:
+            case ast.Constant(constant):
+                return constant
+            case ast.Name(name):
+                return scope.look_up(name)
+            case ast.Attribute(holder, name):
+                return self._attribute(value(holder), name, scope)
+            case ast.Tuple(parts):
+                return tuple(self._spread(parts, scope))
+            case ast.List(parts):
+                return _owned(self._spread(parts, scope), scope)
+            case ast.Dict(keys, items) if all(keys):
+                return _dictionary(
+                    [(value(k), value(item)) for k, item in zip(keys, items, strict=True) if k]
+                )
+            case ast.ListComp(element, loops):
+                return _owned([self._value(element, inner) for inner in self._loop(loops, scope)], scope)
+            case ast.Subscript(holder, ast.Slice(start, stop, stride)):
+                ends = [value(end) if end else None for end in (start, stop, stride)]
+                return operators.subscript(self.path, value(holder), slice(*ends))
+            case ast.Subscript(holder, key):
+                return operators.subscript(self.path, value(holder), value(key))
+            case ast.UnaryOp(ast.Not(), operand):
+                return operators.settled(negation(truth_of(value(operand))))
+            case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, operand):
+                return operators.binary(
+                    self.path, "-" if isinstance(sign, ast.USub) else "+", 0, value(operand)
+                )
+            case ast.BinOp(left, operation, right):
+                return operators.binary(self.path, _BINARY[type(operation)], value(left), value(right))
+            case ast.BoolOp(connective, [*earlier, last]):
+                for operand in map(value, earlier):
+                    if (holds := self.path.decide(truth_of(operand))) == isinstance(connective, ast.Or):
+                        return holds if operators.sort_of(operand) == "Bool" else operand
+                return value(last)
+            case ast.Compare():
+                return self._compare(node, scope)
+            case ast.IfExp(test, then, otherwise):
+                return value(then if self._holds(test, scope) else otherwise)
+            case ast.Lambda():
+                return self._closure(node, scope)
+            case ast.Call(callee, parts, keywords):
+                function = value(callee)
+                reads = any(function is reader for reader in library.READERS) and len(parts) == 1
+                arguments = [self._iterable(parts[0], scope)] if reads else self._spread(parts, scope)
+                named = self._keywords(keywords, scope)
+                self.path.place = f"{scope.file}:{node.lineno}"
+                return self._call(function, arguments, named, scope)
+            case ast.JoinedStr(parts):
+                return _text([(p, value(p.value if isinstance(p, ast.FormattedValue) else p)) for p in parts])
+        refuse(f"`{ast.unparse(node)[:40]}`")
+
+    def _compare(self, node: ast.Compare, scope: Scope) -> Any:
+        left, outcome = self._value(node.left, scope), True
+        for operation, side in zip(node.ops, node.comparators, strict=True):
+            if not self.path.decide(truth_of(outcome)):
+                return False
+            if isinstance(side, ast.Set) and isinstance(operation, ast.In | ast.NotIn):
+                right = self._spread(side.elts, scope)
+            else:
+                right = self._value(side, scope)
+            left, outcome = right, operators.compare(_COMPARISONS[type(operation)], left, right)
+        return outcome
+
+    def _attribute(self, holder: Any, name: str, scope: Scope) -> Any:
+        if holder is quantity or holder is condition or type(holder) is ModuleType:
+            return getattr(holder, name)
+        if isinstance(holder, Quantity) and name == "named":
+            return holder.named
+        if isinstance(holder, type) and issubclass(holder, Enum) and name in holder.__members__:
+            return holder[name]
+        if type(holder) is Fraction and name in ("numerator", "denominator"):
+            return getattr(holder, name)
+        if operators.sort_of(holder) == "Int" and name == "bit_length":
+            return functools.partial(int.bit_length, holder)
+        if not (record_of(holder) or (isinstance(holder, Enum) and operators.is_atom(holder))):
+            refuse(f".{name}", holder)
+        found = vars(type(holder)).get(name)
+        if isinstance(found, property):
+            return self._call(found.fget, [holder], {}, scope)
+        if isinstance(found, FunctionType) and name != "_replace":
+            return functools.partial(found, holder)
+        return getattr(holder, name)
+
+    def _spread(self, parts: Sequence[ast.expr], scope: Scope) -> list[Any]:
+        values = []
+        for part in parts:
+            if isinstance(part, ast.Starred):
+                values += items_of(self._iterable(part.value, scope))
+            else:
+                values.append(self._value(part, scope))
+        return values
+
+    def _keywords(self, keywords: Sequence[ast.keyword], scope: Scope) -> dict[str, Any]:
+        named: dict[str, Any] = {}
+        for keyword in keywords:
+            given = self._value(keyword.value, scope)
+            if not keyword.arg and type(given) is not dict:
+                refuse("**", given)
+            named |= {keyword.arg: given} if keyword.arg else given
+        return named
+
+    def _iterable(self, node: ast.expr, scope: Scope) -> Any:
+        """Evaluate something that is read at once, and so may be an iterator."""
+        match node:
+            case ast.GeneratorExp(element, loops):
+                return [self._value(element, inner) for inner in self._loop(loops, scope)]
+            case ast.Call(ast.Name(name), parts, keywords) if any(
+                scope.look_up(name) is f for f in library.ITERATORS
+            ):
+                columns = [self._iterable(part, scope) for part in parts]
+                return library.ITERATORS[scope.look_up(name)](*columns, **self._keywords(keywords, scope))
+        return self._value(node, scope)
+
+    def _loop(
+        self, loops: Sequence[ast.comprehension], scope: Scope, inner: Scope | None = None
+    ) -> Iterator[Scope]:
+        source = self._iterable(loops[0].iter, inner or scope)
+        inner = inner or Scope(scope.file, {}, scope)
+        for item in items_of(source):
+            self._assign(loops[0].target, item, inner)
+            if all(self._holds(test, inner) for test in loops[0].ifs):
+                yield from self._loop(loops[1:], scope, inner) if loops[1:] else [inner]
+
+
+def _only_stores(function: Any) -> bool:
+    """Whether a call just keeps its arguments, so that it may be given symbols."""
+    if isinstance(function, MethodType):
+        return function.__func__ is Quantity.named or function.__name__ == "_replace"
+    if not isinstance(function, type) or issubclass(function, Enum):
+        return False
+    ours = function.__module__.startswith("proofcheck.model.") and dataclasses.is_dataclass(function)
+    return ours or operators.is_plain_class(function)
+
+
+def _owned(listed: list[Any], scope: Scope) -> list[Any]:
+    scope.own_lists.append(listed)
+    return listed
+
+
+def _extend(listed: Any, items: Any, scope: Scope) -> None:
+    if not scope.owns(listed):
+        refuse("changing a list that this call did not make")
+    listed.extend(items_of(items))
+
+
+def _dictionary(entries: Sequence[tuple[Any, Any]]) -> dict[Any, Any]:
+    def is_fixed(key: Any) -> bool:
+        record = record_of(key)
+        return (
+            all(map(is_fixed, record.parts)) if record else operators.is_atom(key) or type(key) in (bool, int)
+        )
+
+    if not all(is_fixed(key) for key, _ in entries):
+        raise Inexpressible("a dictionary needs fixed keys")
+    return dict(entries)
+
+
+def _text(parts: Sequence[tuple[ast.expr, Any]]) -> str:
+    for part, shown in parts:
+        formatted = isinstance(part, ast.FormattedValue) and (part.format_spec or part.conversion != -1)
+        if formatted or type(shown) not in (str, int, Fraction):
+            raise Inexpressible("text cannot depend on a symbol")
+    return "".join(str(shown) for _, shown in parts)

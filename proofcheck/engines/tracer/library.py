@@ -1,0 +1,109 @@
+"""The library functions that traced code may call."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from proofcheck.engines.tracer import operators
+from proofcheck.engines.tracer.operators import Span, items_of, lifted, settled, sort_of, truth_of
+from proofcheck.engines.tracer.paths import Inexpressible, Path
+from proofcheck.model.language import power, ratio, require
+from proofcheck.solvers.rewriting import larger, smaller
+from proofcheck.solvers.terms import Term, all_of, any_of
+
+
+def _extreme(symbol: str) -> Callable[..., Any]:
+    def choose(path: Path, *values: Any) -> Any:
+        def better(kept: Any, other: Any) -> Any:
+            if sort_of(kept) == sort_of(other) != "Bool":
+                pick = larger if symbol == ">" else smaller
+                return settled(pick(lifted(kept), lifted(other)), sort_of(kept))
+            # The type of the result depends on which one wins.
+            return other if path.decide(operators.compare(symbol, other, kept)) else kept
+
+        return reduce(better, items_of(values[0]) if len(values) == 1 else values)
+
+    return choose
+
+
+def _sum(path: Path, values: Any, start: Any = 0) -> Any:
+    return reduce(lambda left, right: operators.binary(path, "+", left, right), items_of(values), start)
+
+
+def _range(path: Path, *ends: Any) -> Any:
+    if any(sort_of(end) != "Int" for end in ends):
+        operators.refuse("range()", *ends)
+    if not any(isinstance(end, Term) for end in ends):
+        return range(*ends)
+    if len(ends) > 2:
+        raise Inexpressible("a symbolic range takes a start and a stop only")
+    return Span(0, *ends) if len(ends) == 1 else Span(*ends)
+
+
+def _whole(path: Path, value: Any) -> Any:
+    if type(value) is Fraction:
+        return int(value)
+    if lifted(value).sort != "Int":
+        raise Inexpressible("int() cannot be traced on a symbolic fraction")
+    return settled(lifted(value))
+
+
+def _fraction(path: Path, numerator: Any = 0, denominator: Any = 1) -> Any:
+    if type(numerator) is str:
+        numerator = Fraction(numerator)
+    return operators.divide(path, numerator, denominator)
+
+
+def _length(path: Path, value: Any) -> Any:
+    if isinstance(value, Span):
+        return settled(larger(lifted(value.stop) - value.start, 0))
+    return len(items_of(value))
+
+
+def _on_numbers(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A pure function that has no term, and so takes fixed numbers only."""
+
+    def call(path: Path, *values: Any) -> Any:
+        result = function(*values) if all(type(value) in (int, Fraction) for value in values) else None
+        if type(result) not in (int, str):
+            raise Inexpressible(f"{function.__name__}() cannot be traced on a symbol or to a float")
+        return result
+
+    return call
+
+
+FUNCTIONS: dict[Any, Callable[..., Any]] = {
+    ratio: operators.divide,
+    power: lambda path, base, exponent: operators.exponentiate(path, base, exponent),
+    require: lambda path, condition, message: path.assume(truth_of(condition)),
+    Fraction: _fraction,
+    abs: lambda path, value: settled(abs(lifted(value)), lifted(value).sort),
+    all: lambda path, values: settled(all_of(map(truth_of, items_of(values)))),
+    any: lambda path, values: settled(any_of(map(truth_of, items_of(values)))),
+    bool: lambda path, value: settled(truth_of(value)),
+    divmod: lambda path, a, b: (operators.binary(path, "//", a, b), operators.binary(path, "%", a, b)),
+    int: _whole,
+    len: _length,
+    list: lambda path, values=(): items_of(values),
+    max: _extreme(">"),
+    min: _extreme("<"),
+    pow: lambda path, base, exponent: operators.binary(path, "**", base, exponent),
+    range: _range,
+    sum: _sum,
+    tuple: lambda path, values=(): tuple(items_of(values)),
+    **{
+        function: _on_numbers(function)
+        for function in (math.ceil, math.comb, math.factorial, math.floor, math.gcd, math.isqrt, math.log)
+    },
+    **{function: _on_numbers(function) for function in (math.log2, math.sqrt, round, str, int.bit_length)},
+}
+
+# These give iterators, which can be read only once. So they may stand only where they are read at once.
+ITERATORS: dict[Any, Callable[..., list[Any]]] = {
+    enumerate: lambda values, start=0: list(enumerate(items_of(values), start)),
+    reversed: lambda values: items_of(values)[::-1],
+    zip: lambda *columns, strict=False: list(zip(*map(items_of, columns), strict=strict)),
+}
+READERS = (all, any, list, max, min, sum, tuple)

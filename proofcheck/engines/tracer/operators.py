@@ -1,0 +1,265 @@
+"""Python's operators, on values that may be symbols. Each accepts listed types only.
+
+A term of the sort Int stands for an `int`, Real for a `Fraction`, and Bool for a `bool`.
+"""
+
+import dataclasses
+import operator
+from collections.abc import Sequence
+from enum import Enum
+from fractions import Fraction
+from types import FunctionType
+from typing import Any, NamedTuple, NoReturn
+
+from proofcheck.engines.tracer.paths import Inexpressible, Opaque, Path, Untraceable
+from proofcheck.exact import fraction, rational
+from proofcheck.model.claims import Arithmetic, Both, Comparison, Quantity, Statement
+from proofcheck.model.language import Child, Goto
+from proofcheck.solvers.rewriting import is_constant, larger, raised
+from proofcheck.solvers.terms import Term, all_of, any_of, if_else, negation, term
+
+MAX_ITEMS = 1000
+_SORTS = {bool: "Bool", int: "Int", Fraction: "Real"}
+_RING = {"+": operator.add, "-": operator.sub, "*": operator.mul}
+_ORDER = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+
+
+@dataclasses.dataclass(frozen=True, eq=False)
+class Span:
+    """`range(start, stop)` with a symbolic end."""
+
+    start: Any
+    stop: Any
+
+
+class Record(NamedTuple):
+    """A tuple, a named tuple or a frozen data class, taken apart."""
+
+    kind: type
+    parts: Sequence[Any]
+
+
+def refuse(what: str, *values: Any) -> NoReturn:
+    for value in values:
+        if isinstance(value, Opaque):
+            raise value.cause
+    kinds = " and ".join("number" if isinstance(v, Term) else type(v).__name__ for v in values)
+    raise Untraceable(f"{what} cannot be traced on {kinds}" if values else f"{what} cannot be traced")
+
+
+def sort_of(value: Any) -> str | None:
+    """None for anything but an exact number or a Boolean."""
+    return value.sort if isinstance(value, Term) else _SORTS.get(type(value))
+
+
+def lifted(value: Any) -> Term:
+    """As a number, of the sort that its Python type has."""
+    if type(value) is Fraction:
+        return Term("constant", "Real", value=rational(value))
+    if sort_of(value) is None:
+        refuse("arithmetic", value)
+    return if_else(value, 1, 0) if sort_of(value) == "Bool" else term(value)
+
+
+def settled(value: Term, sort: str | None = None) -> Any:
+    """A Python value where the term is constant."""
+    sort = sort or value.sort
+    if is_constant(value):
+        return {"Bool": bool, "Int": int, "Real": fraction}[sort](value.value)  # type: ignore[operator]
+    return value if value.sort == sort else Term("to_real", "Real", (value,))
+
+
+def is_plain_class(kind: type) -> bool:
+    """Whether a named tuple, frozen data class or enumeration leaves all special methods as they come."""
+    if issubclass(kind, Enum):
+        fitting = kind.__bases__ == (Enum,)
+    elif dataclasses.is_dataclass(kind):
+        declared = vars(kind).get("__dataclass_params__")
+        simple = all(
+            f.compare and f.init and not callable(f.default_factory) for f in dataclasses.fields(kind)
+        )
+        fitting = bool(declared and declared.frozen and declared.eq and simple) and kind.__bases__ == (
+            object,
+        )
+    else:
+        fitting = kind.__bases__ == (tuple,) and hasattr(kind, "_fields")
+    special = [f for name, f in vars(kind).items() if name.endswith("__") and isinstance(f, FunctionType)]
+    own = f"{kind.__qualname__}."
+    return fitting and not any(
+        f.__code__.co_qualname.startswith(own) or "<lambda>" in f.__qualname__ for f in special
+    )
+
+
+def record_of(value: Any) -> Record | None:
+    kind = type(value)
+    if isinstance(value, Enum):
+        return None
+    if kind is tuple or (isinstance(value, tuple) and is_plain_class(kind)):
+        return Record(kind, value)
+    if kind in (Child, Goto) or (dataclasses.is_dataclass(kind) and is_plain_class(kind)):
+        return Record(kind, [getattr(value, field.name) for field in dataclasses.fields(value)])
+    return None
+
+
+def is_atom(value: Any) -> bool:
+    return value is None or type(value) is str or (isinstance(value, Enum) and is_plain_class(type(value)))
+
+
+def truth_of(value: Any) -> Term:
+    if sort_of(value):
+        return term(value) if sort_of(value) == "Bool" else lifted(value) != 0
+    if is_atom(value) or record_of(value) or type(value) in (list, dict, range, set, frozenset):
+        return term(bool(value))
+    refuse("a truth test", value)
+
+
+def items_of(value: Any) -> list[Any]:
+    if isinstance(value, Span) or (type(value) is range and value[MAX_ITEMS:]):
+        raise Inexpressible(f"a loop needs a fixed length of at most {MAX_ITEMS}")
+    if type(value) in (list, range, dict, str) or (isinstance(value, tuple) and record_of(value)):
+        return list(value)
+    refuse("a loop", value)
+
+
+def equal(left: Any, right: Any) -> Term:
+    if sort_of(left) and sort_of(right):
+        return term(left) == term(right)
+    records = [Record(list, side) if type(side) is list else record_of(side) for side in (left, right)]
+    if not all(
+        record or sort_of(side) or is_atom(side) for record, side in zip(records, (left, right), strict=True)
+    ):
+        refuse("==", left, right)
+    first, second = records
+    if first and second:
+        alike = first.kind is second.kind or (isinstance(left, tuple) and isinstance(right, tuple))
+        if alike and len(first.parts) == len(second.parts):
+            return all_of(map(equal, first.parts, second.parts))
+    return term(is_atom(left) and is_atom(right) and left == right)
+
+
+def compare(symbol: str, left: Any, right: Any) -> Any:
+    if isinstance(left, Quantity) or isinstance(right, Quantity):
+        return Comparison(symbol, left, right)
+    if symbol in ("!=", "not in", "is not"):
+        return settled(negation(compare({"!=": "==", "not in": "in", "is not": "is"}[symbol], left, right)))
+    if symbol == "==":
+        return settled(equal(left, right))
+    if symbol == "in":
+        return settled(_contains(right, left))
+    if symbol == "is":
+        return settled(_identical(left, right))
+    return settled(_ORDER[symbol](lifted(left), lifted(right)))
+
+
+def _contains(holder: Any, item: Any) -> Term:
+    if (isinstance(holder, Span) or (type(holder) is range and holder.step == 1)) and sort_of(item) == "Int":
+        return all_of([term(holder.start) <= item, term(item) < holder.stop])
+    if type(holder) is str:
+        refuse("`in`", holder)
+    listed = sorted(holder, key=repr) if type(holder) in (set, frozenset) else items_of(holder)
+    return any_of(equal(item, each) for each in listed)
+
+
+def _identical(left: Any, right: Any) -> Term:
+    if sort_of(left) == sort_of(right) == "Bool":
+        return equal(left, right)
+    singletons = [side is None or isinstance(side, Enum) or sort_of(side) == "Bool" for side in (left, right)]
+    if not any(singletons) or isinstance(left, Opaque) or isinstance(right, Opaque):
+        refuse("`is`", left, right)
+    return term(left is right)
+
+
+def binary(path: Path, symbol: str, left: Any, right: Any) -> Any:
+    if (isinstance(left, Quantity) or isinstance(right, Quantity)) and symbol in ("+", "-", "*", "/"):
+        return Arithmetic(symbol, left, right)
+    if isinstance(left, Statement) and isinstance(right, Statement) and symbol == "&":
+        return Both(left, right)
+    sorts = {sort_of(left), sort_of(right)}
+    if None in sorts:
+        return _on_sequences(symbol, left, right)
+    if sorts == {"Bool"} and symbol in ("&", "|", "^"):
+        return settled(
+            {"&": all_of([left, right]), "|": any_of([left, right]), "^": term(left) != right}[symbol]
+        )
+    first, second, sort = lifted(left), lifted(right), "Real" if "Real" in sorts else "Int"
+    if symbol in _RING:
+        return settled(_RING[symbol](first, second), sort)
+    if symbol == "/" and sort == "Real":
+        return divide(path, left, right)
+    if symbol == "/":
+        raise Untraceable("/ gives a float on integers; write ratio(a, b)")
+    if symbol == "**" and second.sort == "Int":
+        return exponentiate(path, left, right, sort)
+    if symbol in ("//", "%") and sort == "Int":
+        path.need(second != 0, "it divides by zero")
+        if path.decide(second >= 0):
+            return settled(first // second if symbol == "//" else first % second)
+        return settled(-first // -second if symbol == "//" else -(-first % -second))
+    if symbol == "<<" and sort == "Int":
+        return binary(path, "*", left, exponentiate(path, 2, right, "Int"))
+    if symbol == ">>" and sort == "Int":
+        return binary(path, "//", left, exponentiate(path, 2, right, "Int"))
+    if symbol in ("&", "|", "^") and sort == "Int":
+        return _bitwise(path, symbol, first, second)
+    raise Inexpressible(f"{symbol} cannot be traced on these numbers")
+
+
+def _bitwise(path: Path, symbol: str, left: Term, right: Term) -> Any:
+    operation = {"&": operator.and_, "|": operator.or_, "^": operator.xor}[symbol]
+    bits = []
+    for side in (left, right):
+        if not is_constant(side) and not path.decide(all_of([side >= 0, side <= 1])):
+            raise Inexpressible(f"{symbol} can be traced on 0 and 1 only")
+        bits.append(int(side.value) if is_constant(side) else int(path.decide(side == 1)))
+    return operation(*bits)
+
+
+def _on_sequences(symbol: str, left: Any, right: Any) -> Any:
+    if symbol == "+" and type(left) is type(right) and type(left) in (list, tuple, str):
+        return left + right
+    if symbol == "*" and type(left) in (list, tuple, str) and sort_of(right) == "Int":
+        if isinstance(right, Term) or right > MAX_ITEMS:
+            raise Inexpressible(f"a list needs a fixed length of at most {MAX_ITEMS}")
+        return left * right
+    refuse(symbol, left, right)
+
+
+def divide(path: Path, numerator: Any, denominator: Any) -> Any:
+    if isinstance(numerator, Quantity) or isinstance(denominator, Quantity):
+        return Arithmetic("/", numerator, denominator)
+    path.need(lifted(denominator) != 0, "it divides by zero")
+    return settled(lifted(numerator) / lifted(denominator))
+
+
+def exponentiate(path: Path, base: Any, exponent: Any, sort: str = "Real") -> Any:
+    base, times = lifted(base), lifted(exponent)
+    if is_constant(times) and times.value.denominator == 1:
+        times = term(times.value)
+    if times.sort != "Int":
+        raise Inexpressible("an exponent must be an integer; divide with // there")
+    if sort == "Real":
+        path.need(any_of([base != 0, times >= 0]), "it raises 0 to a negative power")
+        return settled(raised(base, times), "Real")
+    path.need(times >= 0, "** gives a float for a negative exponent; write power(a, b)")
+    # The term must be an integer also where this path is not taken.
+    safe = times if path.session.implies(path.given, times >= 0) else larger(times, 0)
+    return settled(raised(base, safe, "Int"), "Int")
+
+
+def subscript(path: Path, holder: Any, key: Any) -> Any:
+    if type(holder) is dict:
+        choices = [(equal(key, candidate), item) for candidate, item in holder.items()]
+    elif sort_of(key) in ("Int", "Bool"):
+        listed, position = items_of(holder), lifted(key)
+        choices = [(any_of([position == i, position == i - len(listed)]), x) for i, x in enumerate(listed)]
+    elif type(key) is slice and not any(
+        isinstance(end, Term | Opaque) for end in (key.start, key.stop, key.step)
+    ):
+        items_of(holder)
+        return holder[key]
+    else:
+        refuse("a subscript", holder, key)
+    for condition, item in choices:
+        if path.decide(condition):
+            return item
+    raise Untraceable("the index or key may be missing")

@@ -1,0 +1,121 @@
+"""Running a function once for each way in which its comparisons can come out."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, TypeVar
+
+from proofcheck.errors import Undecided
+from proofcheck.solvers.rewriting import is_constant
+from proofcheck.solvers.terms import Term, negation, term
+from proofcheck.solvers.z3_session import Session
+
+MAX_PATHS = 400
+T = TypeVar("T")
+
+
+class Untraceable(Undecided):
+    """The code leaves the whitelist, or would raise. `place` is filled in by the innermost statement."""
+
+    place = ""
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.args[0]}" if self.place else str(self.args[0])
+
+
+class Inexpressible(Untraceable):
+    """The code is harmless, but no term stands for its value."""
+
+
+@dataclass(frozen=True, eq=False)
+class Opaque:
+    """An inexpressible value. It does no harm until something depends on it."""
+
+    cause: Untraceable
+
+
+class Need(NamedTuple):
+    """Something without which the code would raise, such as a nonzero divisor."""
+
+    condition: Term
+    complaint: str
+
+
+class _Decision(NamedTuple):
+    outcome: bool
+    forks: bool  # whether the other outcome was possible too
+
+
+class _Inadmissible(Exception):
+    pass
+
+
+class Path:
+    """One run. `conditions` are its decisions and requirements; `given` holds throughout."""
+
+    def __init__(self, session: Session, given: Sequence[Term], plan: Sequence[_Decision]) -> None:
+        self.session, self.given = session, given
+        self.conditions: list[Term] = []
+        self.needs: list[Need] = []
+        self.place = ""
+        self.alternatives: list[list[_Decision]] = []
+        self._plan, self._taken = plan, list[_Decision]()
+        self._decided: dict[str, bool] = {}
+
+    def decide(self, condition: Any) -> bool:
+        condition = term(condition)
+        if is_constant(condition):
+            return bool(condition.value)
+        key = repr(condition)
+        if key not in self._decided:
+            if len(self._taken) < len(self._plan):
+                outcome, forks = self._plan[len(self._taken)]
+            else:
+                outcome = self._is_possible(condition)
+                forks = outcome and self._is_possible(negation(condition))
+                if forks:
+                    self.alternatives.append([*self._taken, _Decision(False, True)])
+            self._taken.append(_Decision(outcome, forks))
+            self._decided[key] = outcome
+            if forks:
+                self.conditions.append(condition if outcome else negation(condition))
+        return self._decided[key]
+
+    def assume(self, condition: Any) -> None:
+        """Drop the parameters at which the condition fails."""
+        if not self._is_possible(term(condition)):
+            raise _Inadmissible
+        if not is_constant(term(condition)):
+            self.conditions.append(condition)
+
+    def need(self, condition: Any, complaint: str) -> None:
+        condition = term(condition)
+        if is_constant(condition) and not condition.value:
+            raise Untraceable(complaint)
+        if self._is_possible(negation(condition)):
+            self.needs.append(Need(condition, f"{self.place}: {complaint}"))
+
+    def _is_possible(self, condition: Term) -> bool:
+        return not self.session.implies([*self.given, *self.conditions], negation(condition))
+
+
+def explore(
+    session: Session, given: Sequence[Term], run: Callable[[Path], T]
+) -> Iterator[tuple[Path, T | Untraceable]]:
+    """Each admissible path, with its result or with what stopped it."""
+    plans: list[list[_Decision]] = [[]]
+    for _ in range(MAX_PATHS):
+        if not plans:
+            return
+        path = Path(session, given, plans.pop())
+        try:
+            outcome: T | Untraceable = run(path)
+        except Untraceable as error:
+            error.place = error.place or path.place
+            outcome = error
+        except _Inadmissible:
+            plans += path.alternatives
+            continue
+        plans += path.alternatives
+        yield path, outcome
+    if plans:
+        raise Undecided(f"{path.place}: the code has more than {MAX_PATHS} paths, which is the limit")

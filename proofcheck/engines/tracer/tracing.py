@@ -1,0 +1,214 @@
+"""From one variant's `start`, `actions` and `step` to guarded cases."""
+
+from collections.abc import Callable, Sequence
+from itertools import combinations
+from typing import Any
+
+from proofcheck.engines.tracer.cases import (
+    ACTION,
+    LEVEL,
+    MEMBER,
+    SECRET,
+    Branch,
+    Case,
+    Fault,
+    Letters,
+    Mode,
+    SymbolicFamily,
+)
+from proofcheck.engines.tracer.interpreter import Interpreter
+from proofcheck.engines.tracer.memories import Memories, Widened, fixed_text
+from proofcheck.engines.tracer.operators import equal, items_of, lifted, refuse, sort_of
+from proofcheck.engines.tracer.paths import Inexpressible, Path, Untraceable, explore
+from proofcheck.engines.tracer.variants import Variant, chosen, confirm_needs, count_of
+from proofcheck.errors import Undecided
+from proofcheck.model.language import Child, Exit, Family, Goto, Index, NearOrthogonal, PerState, Word
+from proofcheck.solvers.rewriting import first_of
+from proofcheck.solvers.terms import Term, all_of, negation, term, total
+from proofcheck.solvers.z3_session import Session
+
+
+class Trace:
+    """`family` is the result. The methods trace the author's further functions over the same modes."""
+
+    def __init__(self, session: Session, variant: Variant) -> None:
+        self.session, self.variant = session, variant
+        declared: Family = variant.result
+        self.declared, self._memories = declared, Memories()
+        if sort_of(declared.discount) is None or not session.implies(
+            variant.assumptions, lifted(declared.discount) == 1
+        ):
+            raise Undecided("`prove` has no method for a discount")
+        if type(declared.states) not in (tuple, list) or declared.states:
+            raise Undecided("`prove` has no method for Family(states=...)")
+        horizon, secrets, members = (
+            lifted(declared.horizon),
+            _letters(declared.secret),
+            _letters(declared.members),
+        )
+        if members.kind == "per-state":
+            raise Undecided("members must be a Word or an Index")
+        self._given = [*variant.assumptions, LEVEL >= 0, horizon > LEVEL, ACTION >= 0]
+        self._given += [SECRET >= 0, secrets.count > SECRET, MEMBER >= 0, members.count > MEMBER]
+        start, modes = self._discover()
+        self.family = SymbolicFamily(
+            variant.parameters,
+            variant.assumptions,
+            variant.example,
+            horizon,
+            secrets,
+            members,
+            start,
+            modes,
+            _features(declared.features),
+        )
+
+    def memory(self, mode: int) -> Any:
+        """What `step` receives in this mode, with variables in the slots."""
+        template = self._memories.templates[mode]
+        return template[1] if callable(self.declared.actions) else template
+
+    def term_of(self, run: Callable[[Path], Any], given: Sequence[Term] = ()) -> Term:
+        """The value of `run` as one term. Raises unless that is defined at all levels and letters."""
+        pieces = []
+        for path, outcome in explore(self.session, [*self._given, *given], run):
+            if isinstance(outcome, Untraceable):
+                raise outcome
+            for need in path.needs:
+                if not self.session.implies([*path.given, *path.conditions], need.condition):
+                    raise Undecided(need.complaint)
+            pieces.append((all_of(path.conditions), outcome))
+        return first_of(pieces)
+
+    def letter(self, path: Path, which: Term) -> Any:
+        """What the author's functions receive for SECRET or MEMBER."""
+        match self.declared.secret if which is SECRET else self.declared.members:
+            case Word(_, length, first):
+                return (
+                    which
+                    if path.decide(first <= LEVEL) and path.decide(lifted(first) + length > LEVEL)
+                    else None
+                )
+            case Index(elements):
+                return chosen(path, which, elements)
+            case PerState():
+                return which
+        return None
+
+    def _discover(self) -> tuple[tuple[Branch, ...], tuple[Mode, ...]]:
+        while True:
+            try:
+                start, modes = self._start(), list[Mode]()
+                while len(modes) < len(self._memories.templates):
+                    modes.append(self._mode(len(modes)))
+                return start, tuple(modes)
+            except Widened:
+                self._memories.restart()
+
+    def _start(self) -> tuple[Branch, ...]:
+        def run(path: Path) -> tuple[Branch, ...]:
+            declared = self.declared.start
+            listed = Interpreter(path).call(declared) if callable(declared) else declared
+            pairs = (
+                [(1, listed)] if isinstance(listed, Child | Goto) else list(map(items_of, items_of(listed)))
+            )
+            return self._row(path, [(pair[0], 0, *pair[1:]) for pair in pairs], None)
+
+        (path, start), *others = explore(self.session, self.variant.assumptions, run)
+        if isinstance(start, Untraceable):
+            raise start
+        if others:
+            raise Undecided(
+                "the start's form depends on the parameters; decide that in the construction's body"
+            )
+        confirm_needs(self.session, self.variant, path)
+        return start
+
+    def _mode(self, number: int) -> Mode:
+        declared, template = self.declared, self._memories.templates[number]
+        name = template[0] if callable(declared.actions) else None
+
+        def actions(path: Path) -> Any:
+            listed = declared.actions
+            return Interpreter(path).call(listed, LEVEL, name) if callable(listed) else listed
+
+        def run(path: Path) -> tuple[Branch, ...]:
+            action = chosen(path, ACTION, actions(path))
+            letters = self.letter(path, SECRET), self.letter(path, MEMBER)
+            given = Interpreter(path).call(declared.step, LEVEL, self.memory(number), action, *letters)
+            return self._row(path, given, name)
+
+        count = self.term_of(lambda path: count_of(actions(path)))
+        cases, faults = [], []
+        for path, outcome in explore(self.session, [*self._given, count > ACTION], run):
+            forks = all_of(path.conditions)
+            faults += [
+                Fault(all_of([forks, negation(need.condition)]), need.complaint) for need in path.needs
+            ]
+            if isinstance(outcome, Untraceable):
+                faults.append(Fault(forks, str(outcome)))
+            else:
+                cases.append(Case(all_of([forks, *(need.condition for need in path.needs)]), outcome))
+        text = repr(self.memory(number)) + (
+            f" below {name!r}" if name is not None and name is not template[1] else ""
+        )
+        return Mode(text.replace("#", ""), self._memories.slots[number], count, tuple(cases), tuple(faults))
+
+    def _row(self, path: Path, given: Any, name: Any) -> tuple[Branch, ...]:
+        if type(given) is tuple and len(given) == 2 and type(given[0]) not in (tuple, list):
+            given = [(1, *given)]
+        if type(given) not in (list, tuple) or not all(
+            type(g) in (list, tuple) and len(g) == 3 for g in given
+        ):
+            refuse("what step returns", given)
+        row = tuple(self._branch(path, *outcome, name) for outcome in given)
+        for (first, (*_, one)), (second, (*_, other)) in combinations(zip(row, given, strict=True), 2):
+            if first.label is not None and first.label == second.label:
+                path.need(
+                    equal(one.memory, other.memory), "two children with one label have different memories"
+                )
+        return row
+
+    def _branch(self, path: Path, probability: Any, reward: Any, destination: Any, name: Any) -> Branch:
+        numbers = lifted(probability), lifted(reward)
+        if destination is Exit:
+            return Branch(*numbers, None)
+        if type(destination) is Child:
+            memory, label = destination.memory, fixed_text(path, destination.label)
+        elif type(destination) is Goto and destination.name is not None:
+            memory = name = destination.name
+            label = None
+        else:
+            refuse("a destination", destination)
+        # Only a function for the actions can tell the last name apart from the memory.
+        held = (name, memory) if callable(self.declared.actions) else memory
+        return Branch(*numbers, self._memories.place(path, held), label)
+
+
+def _letters(declared: Any) -> Letters:
+    match declared:
+        case None:
+            return Letters("none", term(1), term(1))
+        case Word(letters, length):
+            return Letters("word", lifted(letters), lifted(length))
+        case PerState(letters):
+            return Letters("per-state", lifted(letters), term(1))
+        case Index(elements, None):
+            return Letters("index", count_of(elements), term(1))
+        case Index(elements, weights):
+            shares = [lifted(weight) for weight in items_of(weights)]
+            fitting = all_of([count_of(elements) == len(shares), *(share > 0 for share in shares)])
+            if fitting.value is not True:
+                raise Inexpressible("`prove` needs one fixed, positive weight for each element of an Index")
+            return Letters("index", count_of(elements), term(1), tuple(s / total(shares) for s in shares))
+    refuse("a secret or member", declared)
+
+
+def _features(declared: Any) -> tuple[Term, tuple[tuple[Term, ...], ...]] | None:
+    if not isinstance(declared, NearOrthogonal):
+        return None
+    try:
+        rows = tuple(tuple(map(lifted, items_of(row))) for row in items_of(declared.by_action))
+        return lifted(declared.overlap), rows
+    except Untraceable:
+        return None

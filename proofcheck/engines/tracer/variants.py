@@ -1,0 +1,148 @@
+"""Running a construction's body on symbolic parameters."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from proofcheck.engines.tracer.interpreter import Interpreter
+from proofcheck.engines.tracer.operators import Span, items_of, lifted, refuse, sort_of
+from proofcheck.engines.tracer.paths import Path, Untraceable, explore
+from proofcheck.errors import RequirementError, Undecided
+from proofcheck.exact import fraction
+from proofcheck.model.construction import Construction, Parameter, parameter_text
+from proofcheck.model.language import Family, Index, PerState, Word
+from proofcheck.solvers.rewriting import distinct, names_in, value_at
+from proofcheck.solvers.terms import Term, all_of, negation, variable
+from proofcheck.solvers.z3_session import Session
+
+MAX_VARIANTS = 16
+
+
+@dataclass(frozen=True)
+class Variant:
+    """One path through the body. `values` holds a term for each free number, and the others' values."""
+
+    values: Mapping[str, Any]
+    assumptions: tuple[Term, ...]
+    example: Mapping[str, Any]
+    result: Any
+    choices: Mapping[str, Any]  # the free parameters that this path fixes to one of their choices
+
+    @property
+    def parameters(self) -> tuple[Term, ...]:
+        return tuple(value for value in self.values.values() if isinstance(value, Term))
+
+    def setting(self, model: Mapping[str, Any]) -> dict[str, Any]:
+        """All parameters as `check` takes them."""
+        return {
+            name: fraction(value_at(value, model)) if isinstance(value, Term) else value
+            for name, value in self.values.items()
+        }
+
+    def setting_text(self, model: Mapping[str, Any]) -> str:
+        return " ".join(f"{name}={parameter_text(value)[:40]}" for name, value in self.setting(model).items())
+
+
+def variants_of(session: Session, construction: Construction, named: Mapping[str, Any]) -> list[Variant]:
+    """Raises `Undecided` unless they cover all admissible parameters, and an error if there are none."""
+
+    def run(path: Path) -> tuple[dict[str, Any], Any]:
+        values = {
+            p.name: named[p.name] if p.name in named else _free(path, p) for p in construction._parameters
+        }
+        result = Interpreter(path, lenient=True).call(construction._build, **values)
+        if isinstance(result, Family):
+            _require_sizes(path, result)
+        return values, result
+
+    variants = []
+    for path, outcome in explore(session, (), run):
+        assumptions = tuple(_essential(session, path.conditions))
+        example = session.model(assumptions, [])
+        if example is None:
+            continue
+        if isinstance(outcome, Untraceable):
+            raise outcome
+        values, result = outcome
+        choices = {
+            name: value for name, value in values.items() if not (name in named or isinstance(value, Term))
+        }
+        variant = Variant(values, assumptions, example, result, choices)
+        confirm_needs(session, variant, path)
+        variants.append(variant)
+        if len(variants) > MAX_VARIANTS:
+            raise Undecided(f"the body has more than {MAX_VARIANTS} paths; fix a parameter with NAME=VALUE")
+    if not variants:
+        setting = "".join(f" {name}={parameter_text(value)[:40]}" for name, value in named.items())
+        raise RequirementError(
+            f"no parameters meet the side conditions of {construction.name}{setting}, so every claim would "
+            "hold vacuously. Change a value, or loosen a require(...)."
+        )
+    return variants
+
+
+def confirm_needs(session: Session, variant: Variant, path: Path) -> None:
+    for need in path.needs:
+        failing = session.model([*variant.assumptions, *path.conditions, negation(need.condition)], [])
+        if failing is not None:
+            raise Undecided(
+                f"{need.complaint} at {variant.setting_text(failing)}; rule that out with require(...)"
+            )
+
+
+def _free(path: Path, parameter: Parameter) -> Any:
+    if parameter.kind != "choice":
+        return variable(parameter.name, "Int" if parameter.kind == "integer" else "Real")
+    return chosen(path, variable(f"#choice {parameter.name}", "Int"), parameter.choices)
+
+
+def chosen(path: Path, position: Term, options: Any) -> Any:
+    """The option at a position that is known to be in range."""
+    if isinstance(options, Span) or (type(options) is range and options.step == 1):
+        return position if type(options.start) is int and options.start == 0 else position + options.start
+    if sort_of(options) == "Int":
+        return position
+    listed = items_of(options)
+    return next((item for i, item in enumerate(listed[:-1]) if path.decide(position == i)), listed[-1])
+
+
+def count_of(options: Any) -> Term:
+    if isinstance(options, Span) or (type(options) is range and options.step == 1):
+        return lifted(options.stop) - options.start
+    return lifted(options if sort_of(options) == "Int" else len(items_of(options)))
+
+
+def whole(value: Any, what: str) -> Term:
+    if sort_of(value) != "Int":
+        refuse(what, value)
+    return lifted(value)
+
+
+def _require_sizes(path: Path, family: Family) -> None:
+    """Without a level, an action and a letter there is no family, so those count as side conditions."""
+    if family.horizon is None:
+        raise Untraceable("`prove` needs a finite horizon")
+    horizon = whole(family.horizon, "the horizon")
+    path.assume(horizon >= 1)
+    if not callable(family.actions):
+        path.assume(count_of(family.actions) >= 1)
+    for space in (family.secret, family.members):
+        if isinstance(space, Word | PerState):
+            path.assume(whole(space.letters, "a number of letters") >= 1)
+        if isinstance(space, Index):
+            path.assume(count_of(space.elements) >= 1)
+        if isinstance(space, Word):
+            first, length = whole(space.first, "a word's start"), whole(space.length, "a word's length")
+            path.need(
+                all_of([first >= 0, length >= 0, first + length <= horizon]), "a Word does not fit the levels"
+            )
+
+
+def _essential(session: Session, conditions: list[Term]) -> list[Term]:
+    """The conditions, without those that follow from the others, and without the bookkeeping of choices."""
+    kept = [each for each in distinct(conditions) if not any(name.startswith("#") for name in names_in(each))]
+    for each in reversed(list(kept)):
+        others = [other for other in kept if other is not each]
+        if session.implies(others, each):
+            kept = others
+    return kept

@@ -1,0 +1,196 @@
+"""From the answers in all variants and regions to one result."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from proofcheck.engines.tracer.tracing import Trace
+from proofcheck.engines.tracer.variants import variants_of
+from proofcheck.errors import InputError, Undecided
+from proofcheck.model.claims import Claim, NotChecked
+from proofcheck.model.construction import Construction, Derived
+from proofcheck.model.language import Family
+from proofcheck.proofs.deciding import Answer, answer
+from proofcheck.proofs.evidence import Proof
+from proofcheck.proofs.formulas import formulas_of
+from proofcheck.proofs.laws import LEMMA_1
+from proofcheck.proofs.prover import Prover
+from proofcheck.proofs.realizing import described
+from proofcheck.proofs.replay import Replay
+from proofcheck.proofs.search import NoProof
+from proofcheck.proofs.statements import Reader
+from proofcheck.proofs.wording import Wording
+from proofcheck.referee.docket import Docket, gather
+from proofcheck.referee.hearing import finding_of
+from proofcheck.results import Finding, Result
+from proofcheck.solvers.z3_session import Session
+from proofcheck.verdicts import Proved, Refuted, Unknown, Verdict
+
+_SCOPE: Any = "all-parameters"
+
+
+class Ruling(NamedTuple):
+    result: Result
+    proofs: Sequence[Any]
+
+
+def traces_of(session: Session, construction: Construction, named: Mapping[str, Any]) -> list[Trace]:
+    variants = variants_of(session, construction, named)
+    if not all(isinstance(variant.result, Family) for variant in variants):
+        raise InputError(f"{construction.name} must return Family(...) for all parameters.")
+    return [Trace(session, variant) for variant in variants]
+
+
+def rule(
+    construction: Construction, named: Mapping[str, Any], given: Sequence[Any], seconds: float
+) -> Ruling:
+    session, replay = Session(seconds), Replay(construction, given, seconds)
+    try:
+        traces = traces_of(session, construction, named)
+        readers = [Reader(trace) for trace in traces]
+        asked = [reader.questions(given) for reader in readers]
+    except Undecided as reason:
+        return Ruling(_untraced(construction, named, given, reason), ())
+    provers = [Prover(trace) for trace in traces]
+    answers: dict[str, list[Answer]] = {}
+    for prover, (questions, _) in zip(provers, asked, strict=True):
+        for question in questions:
+            answers.setdefault(question.claim.id, []).append(answer(prover, question, replay))
+    dockets = [docket for _, listed in asked for docket in listed]
+    findings, unchecked, proofs = (
+        [],
+        {entry.id: entry for docket in dockets for entry in docket.not_checked},
+        [],
+    )
+    for claim_id, cases in answers.items():
+        finding = _finding(cases)
+        lacks_method = all(isinstance(case.reason, NoProof) or case.holds for case in cases)
+        if (
+            isinstance(finding.verdict, Unknown)
+            and lacks_method
+            and _is_excused(construction, dockets[0], claim_id)
+        ):
+            unchecked[claim_id] = _excused(cases[0].question.claim, finding.verdict.reason)
+            continue
+        findings.append(finding)
+        if not isinstance(finding.verdict, Unknown):
+            proofs += [case.proof for case in cases if case.proof]
+    conditions = list(dict.fromkeys(map(_conditions, provers)))
+    free = [parameter.name for parameter in construction._parameters if parameter.name not in named]
+    result = Result(
+        target=construction.name,
+        parameters=named,
+        claims=tuple(findings),
+        not_checked=tuple(unchecked.values()),
+        formulas=formulas_of(provers, readers, [listed[0] for _, listed in asked]),
+        notes=_notes(construction, free, conditions),
+        _details={"free": free, "side_conditions": conditions},
+    )
+    return Ruling(result, proofs)
+
+
+def _is_excused(construction: Construction, docket: Docket, claim_id: str) -> bool:
+    return construction._built_in and claim_id not in docket.given
+
+
+def _excused(claim: Claim, reason: str) -> NotChecked:
+    return NotChecked(
+        claim.id,
+        reason,
+        source=claim.source,
+        says=claim.says,
+        repair=claim.repair,
+        consequence=claim.consequence,
+    )
+
+
+def _untraced(
+    construction: Construction, named: Mapping[str, Any], given: Iterable[Any], reason: Undecided
+) -> Result:
+    """The claims of the default instance, none of them decided."""
+    try:
+        docket = gather(construction(**named), given)
+    except InputError:
+        raise reason from None
+    excused = [claim for claim in docket.claims if _is_excused(construction, docket, claim.id)]
+    return Result(
+        target=construction.name,
+        parameters=named,
+        claims=tuple(finding_of(c, Unknown(str(reason), _SCOPE)) for c in docket.claims if c not in excused),
+        not_checked=(*(_excused(claim, str(reason)) for claim in excused), *docket.not_checked),
+    )
+
+
+def _wording(prover: Prover) -> Wording:
+    return Wording(prover.search.session, prover.family.assumptions)
+
+
+def _conditions(prover: Prover, *further: Any) -> str:
+    variant = prover.trace.variant
+    text = _wording(prover).conditions(further)
+    return (
+        " and ".join(
+            [*(f"{name} == {value}" for name, value in variant.choices.items()), *([text] if text else [])]
+        )
+        or "no condition"
+    )
+
+
+def _where(cases: Iterable[Answer]) -> str:
+    texts = list(dict.fromkeys(_conditions(case.prover, case.question.region) for case in cases))
+    return " or ".join(f"({text})" if len(texts) > 1 else text for text in texts)
+
+
+def _finding(cases: Sequence[Answer]) -> Finding:
+    """A claim for all parameters fails if it fails anywhere. It is contrary if some region defies its own expectation."""
+    failing = sorted(
+        (c for c in cases if c.witness is not None), key=lambda c: c.question.claim.expected != "proved"
+    )
+    expecting = sorted(cases, key=lambda case: case.question.claim.expected != "refuted")
+    lead = (failing or expecting)[0]
+    defiant = [case for case in cases if case.holds and case.question.claim.expected == "refuted"]
+    verdict: Verdict
+    if all(case.holds for case in cases):
+        verdict = _proved(cases)
+    elif defiant and lead.question.claim.expected != "proved":
+        verdict = Unknown(f"it is expected to fail, but holds where {_where(defiant)}", _SCOPE)
+    elif failing:
+        verdict = _refuted(cases, lead)
+    else:
+        verdict = Unknown(next(str(case.reason) for case in cases if case.reason), _SCOPE)
+    claim = lead.question.claim
+    return finding_of(replace(claim, statement=_wording(lead.prover).statement(claim.statement)), verdict)
+
+
+def _assumed(cases: Iterable[Answer]) -> tuple[str, ...]:
+    uses = [use for case in cases if case.proof for use in case.proof.uses]
+    return (LEMMA_1,) if any(use.name == "simulation_gap" for use in uses) else ()
+
+
+def _proved(cases: Sequence[Answer]) -> Proved:
+    evidence: dict[str, Any] = {"holds where": _where(cases)}
+    proof: Proof | None = cases[0].proof
+    if proof and proof.realization:
+        evidence["theta"] = described(proof.ground, proof.realization)
+    return Proved(evidence, _assumed(cases), _SCOPE)
+
+
+def _refuted(cases: Sequence[Answer], lead: Answer) -> Refuted:
+    """The scope is "instance" where only one setting is known to fail."""
+    groups = {
+        "fails wherever": [case for case in cases if case.proof and not case.holds],
+        "holds where": [case for case in cases if case.holds],
+        "not decided where": [case for case in cases if case.reason],
+    }
+    regions = {key: _where(group) for key, group in groups.items() if group}
+    return Refuted({**regions, **(lead.witness or {})}, _assumed(cases), _SCOPE if lead.proof else "instance")
+
+
+def _notes(construction: Construction, free: Sequence[str], conditions: Sequence[str]) -> tuple[str, ...]:
+    if not free:
+        return ()
+    notes = [f"For all {', '.join(free)} with {'; or with '.join(conditions)}."]
+    derived = [p.name for p in construction._parameters if p.name in free and isinstance(p.default, Derived)]
+    if derived:
+        notes.append(f"Left free, and not tied to the other parameters by a default: {', '.join(derived)}.")
+    return tuple(notes)

@@ -1,0 +1,102 @@
+"""Normal forms of terms, through sympy. It ignores singular cases, so a solver must confirm what rests on these."""
+
+import operator
+from functools import reduce
+from typing import Any
+
+import sympy
+from gmpy2 import mpq
+
+from proofcheck.solvers.rewriting import raised
+from proofcheck.solvers.sympy_bridge import number
+from proofcheck.solvers.terms import Term, term, total
+
+_Power = sympy.Function("Power")
+_RING = {"+": sympy.Add, "-": operator.sub, "*": sympy.Mul, "/": operator.truediv, "to_real": sympy.Add}
+
+
+class _Translation:
+    """Whatever is not a rational function or a power becomes a symbol."""
+
+    def __init__(self) -> None:
+        self._atoms: dict[Any, Term] = {}
+
+    def there(self, each: Term) -> Any:
+        if each.operator == "constant":
+            return number(each.value)
+        if each.operator in _RING:
+            return _RING[each.operator](*map(self.there, each.arguments))
+        if each.operator == "pow":
+            base, exponent = map(self.there, each.arguments)
+            return _power(sympy.factor(base), exponent)
+        if each.operator in ("div", "mod"):
+            top, divisor = map(simplified, each.arguments)
+            each = top // divisor if each.operator == "div" else top % divisor
+            if each.operator == "constant":
+                return number(each.value)
+        symbol = sympy.Symbol(repr(each))
+        self._atoms[symbol] = each
+        return symbol
+
+    def back(self, each: Any) -> Term:
+        if each.is_Rational:
+            return term(mpq(int(each.p), int(each.q)))
+        if each.is_Add:
+            return total(map(self.back, each.args))
+        if each.is_Mul or each.is_Pow:
+            above, below = [], []
+            for base, exponent in (
+                factor.as_base_exp() if factor.is_Pow else (factor, 1) for factor in sympy.Mul.make_args(each)
+            ):
+                (above if exponent > 0 else below).extend([self.back(base)] * abs(int(exponent)))
+            product = reduce(operator.mul, above or [term(1)])
+            return product / reduce(operator.mul, below) if below else product
+        if each.func == _Power:
+            return raised(*map(self.back, each.args))
+        if each not in self._atoms:
+            raise ZeroDivisionError("a formula divides by zero")
+        return self._atoms[each]
+
+
+def _power(base: Any, exponent: Any) -> Any:
+    exponent = sympy.expand(exponent)
+    return base**exponent if exponent.is_Integer and abs(exponent) <= 6 else _Power(base, exponent)
+
+
+def _normal(whole: Any) -> Any:
+    """A sum with one summand for each product of powers."""
+    powers = {power: sympy.Dummy() for power in sorted(whole.atoms(_Power), key=str)}
+    top, bottom = sympy.fraction(sympy.together(whole.xreplace(powers)))
+    if not powers or bottom.has(*powers.values()):
+        return sympy.factor(whole)
+    summands: dict[Any, Any] = {}
+    for degrees, coefficient in sympy.Poly(top, *powers.values()).terms():
+        exponents: dict[Any, Any] = {}
+        for power, degree in zip(powers, degrees, strict=True):
+            exponents[power.args[0]] = exponents.get(power.args[0], 0) + degree * power.args[1]
+        product = sympy.Mul(*(_power(base, exponent) for base, exponent in exponents.items()))
+        summands[product] = summands.get(product, 0) + coefficient
+    return sympy.Add(
+        *(sympy.factor(coefficient / bottom) * product for product, coefficient in summands.items())
+    )
+
+
+def simplified(root: Term) -> Term:
+    if not root.arguments:
+        return root
+    translation = _Translation()
+    whole = translation.there(root)
+    is_linear = all(part.as_coeff_Mul()[1].is_Atom for part in sympy.Add.make_args(whole))
+    return translation.back(whole if is_linear else _normal(whole))
+
+
+def coefficients(root: Term, unknown: Term) -> list[Term] | None:
+    """The term as a polynomial in one variable, from the constant up. None if it is no polynomial."""
+    translation = _Translation()
+    whole, symbol = translation.there(root), translation.there(unknown)
+    hidden = any(
+        unknown.value in each.name.replace(")", " ").split() for each in whole.free_symbols - {symbol}
+    )
+    if hidden or not whole.is_polynomial(symbol):
+        return None
+    return [translation.back(_normal(part)) for part in reversed(sympy.Poly(whole, symbol).all_coeffs())]

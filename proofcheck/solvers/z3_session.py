@@ -1,0 +1,81 @@
+"""Many small questions to z3 in one context, which is five times faster than a context for each."""
+
+import time
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from proofcheck.errors import Undecided
+from proofcheck.solvers.powers import without_powers
+from proofcheck.solvers.rewriting import applications, is_constant, value_at
+from proofcheck.solvers.smtlib import script
+from proofcheck.solvers.terms import Term, all_of, negation, term
+from proofcheck.solvers.z3_solver import Model, _replayed, find_model
+
+_QUICK_EFFORT, _FULL_EFFORT = 300_000, 10_000_000
+_MOST_ANCHORS, _LARGEST_ANCHOR = 8, 4096
+
+
+class Session:
+    """Terms may hold powers. Each question gets `seconds`, and raises `Undecided` if z3 gives up."""
+
+    def __init__(self, seconds: float) -> None:
+        import z3
+
+        self.seconds, self._context = seconds, z3.Context()
+        self._unsatisfiable: set[str] = set()
+
+    def model(self, assertions: Iterable[Any], anchors: list[int] | None = None) -> Model | None:
+        """A model that holds with the true powers, or None if there is none.
+
+        Where z3 misjudges a power, its exponent joins `anchors`, if that is given, and z3 tries again.
+        """
+        terms = [term(assertion) for assertion in assertions]
+        powers = applications(terms, "pow")
+        while True:
+            found = self._ask(without_powers(terms, anchors or ()))
+            if found is None or not powers or value_at(all_of(terms), found):
+                return found
+            exponents = {int(value_at(p.arguments[1], found)) for p in powers if is_constant(p.arguments[0])}
+            fresh = sorted(e for e in exponents - set(anchors or ()) if abs(e) <= _LARGEST_ANCHOR)
+            if anchors is None or not fresh or len(anchors) >= _MOST_ANCHORS:
+                raise Undecided("the known facts about powers do not settle it")
+            anchors.extend(fresh)
+
+    def implies(self, premises: Iterable[Any], conclusion: Any) -> bool:
+        """False also where z3 gives up."""
+        try:
+            return self.model([*premises, negation(conclusion)]) is None
+        except Undecided:
+            return False
+
+    def prefer(self, assertions: Sequence[Term], wishes: Iterable[Term]) -> Model | None:
+        """A model that also grants each wish, in order, that is compatible with those before it."""
+        kept, found = list(assertions), self.model(assertions, [])
+        for wish in wishes if found is not None else ():
+            try:
+                granting = found if value_at(wish, found or {}) else self.model([*kept, wish], [])
+            except Undecided:
+                continue
+            if granting is not None:
+                kept, found = [*kept, wish], granting
+        return found
+
+    def _ask(self, assertions: Sequence[Term]) -> Model | None:
+        import z3
+
+        whole = all_of(assertions)
+        if is_constant(whole):
+            return {} if whole.value else None
+        printed, started = script([whole]), time.monotonic()
+        if printed.text in self._unsatisfiable:
+            return None
+        solver = z3.SimpleSolver(ctx=self._context)
+        solver.set(rlimit=_QUICK_EFFORT, timeout=int(min(self.seconds, 10**6) * 1000) + 1)
+        solver.from_string(printed.text)
+        answer = solver.check()
+        if answer == z3.unknown:
+            return find_model([whole], self.seconds - (time.monotonic() - started), _FULL_EFFORT)
+        if answer == z3.sat:
+            return _replayed(solver.model(), printed, [whole])
+        self._unsatisfiable.add(printed.text)
+        return None
