@@ -1,0 +1,75 @@
+"""One command in a process of its own, under caps on time and memory."""
+
+import json
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+MAX_CPU_SECONDS = 100
+MAX_BYTES = 12 * 2**30  # of address space, which decision diagrams reserve far ahead of use
+_REPEAT_FOR_SECONDS, _MOST_REPEATS = 1, 5
+
+
+@dataclass(frozen=True)
+class Measured:
+    seconds: float  # of CPU
+    megabytes: float
+    output: str
+
+    @property
+    def json(self) -> Any:
+        """Storm may print warnings first."""
+        return json.loads(self.output[self.output.index("{") :])
+
+
+class Failed(Exception):
+    pass
+
+
+@cache
+def measure(folder: Path, *arguments: object) -> Measured:
+    """The quickest of a few runs of Python with these arguments. The first may have to compile."""
+    runs = [_run(folder, arguments)]
+    while len(runs) < _MOST_REPEATS and sum(run.seconds for run in runs[1:]) < _REPEAT_FOR_SECONDS:
+        runs.append(_run(folder, arguments))
+    return min(runs, key=lambda run: run.seconds)
+
+
+def _run(folder: Path, arguments: Sequence[object]) -> Measured:
+    words = [sys.executable, *map(str, arguments)]
+    # Bytecode is kept, as in any installation, but outside the checkout.
+    environment = {
+        **os.environ,
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
+    }
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        process = subprocess.Popen(
+            words, cwd=folder, env=environment, stdout=output, stderr=errors, preexec_fn=_cap
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        seconds = usage.ru_utime + usage.ru_stime
+        if process.returncode:
+            cause = errors.read().strip().rpartition("\n")[2]
+            raise Failed(
+                f"{' '.join(words[1:])} ended with {process.returncode} after {seconds:.0f} s. {cause}"
+            )
+        return Measured(
+            seconds, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10), output.read()
+        )
+
+
+def _cap() -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (MAX_CPU_SECONDS, MAX_CPU_SECONDS))
+    if sys.platform == "linux":
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_BYTES, MAX_BYTES))
