@@ -45,6 +45,6 @@ def grid(H: int = 12, slip: Fraction = Fraction(0)) -> Family:
             says=f"Some policy gains on average. The prize is {SHORTEST_PATH} moves away.",
             expected="refuted" if H < SHORTEST_PATH else "proved" if slip == 0 else None,
         ),
-        Claim("one-prize", quantity.largest_return <= 1, says="The prize is paid at most once."),
+        Claim("returns-at-most-one", quantity.largest_return <= 1, says="The prize is paid at most once."),
     ]
     return Family(horizon=H, actions=tuple(MOVES), start=Goto((0, 0)), step=step, claims=claims)

@@ -330,18 +330,26 @@ def claims_on_tables(H: int, gamma: Fraction, repair: int, rank: int, gap: Fract
         Claim("feature-rank", quantity.feature_rank <= rank),
         Claim("listed-gap", quantity.least_gap >= gap if repair else quantity.least_gap > 0, source="A2"),
         Claim("listed-gap-away", quantity.least_gap(away).named("gap_away_from_secret") >= gap, source="A2"),
-        *(
-            [Claim("listed-leak", quantity.least_leak(TERMINAL) >= 1 - 3 * gamma, source="Transitions")]
-            * (H > 1)
-        ),
         Claim(
             "listed-episode-difference",
             quantity.listed_episode_difference <= quantity.episode_difference,
             says="The tables confirm the bound c that holds for all vectors.",
+            expected=None,  # It has no verdict under secret=.
+        ),
+        Claim(
+            "unique-optimal-action",
+            condition.unique_optimal_action,
+            source="A2",
+            says="No state has two optimal actions.",
+            expected="proved" if repair else "refuted",
         ),
     ]
+    if H > 1:
+        claims.append(
+            Claim("listed-leak", quantity.least_leak(TERMINAL) >= 1 - 3 * gamma, source="Transitions")
+        )
     if repair:
-        return [*claims, Claim("unique-optimal-action", condition.unique_optimal_action, source="A2")]
+        return claims
     return [
         *claims,
         Claim(
@@ -363,9 +371,7 @@ def claims_on_tables(H: int, gamma: Fraction, repair: int, rank: int, gap: Fract
 
 
 def claims_without_tables() -> list[Claim | NotChecked]:
-    reason = (
-        "The family is too large to list. Its rewards can be negative, and the slides assume nothing else."
-    )
+    reason = "The family is too large to list. The slides make no such assumption."
     return [
         Claim("valid-distributions", condition.overlap_distributions, source="standing"),
         Claim("linear-q-star", condition.overlap_linear_q, source="A1", says="Q* is linear at each level."),

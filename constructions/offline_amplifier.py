@@ -79,6 +79,12 @@ def offline_amplifier(H: int = 4, b: int = 2) -> Family:
                 says="No feature is longer than 1, and the data's least eigenvalue is 1/d, the largest possible.",
             ),
             Claim(
+                "bellman-complete",
+                condition.bellman_complete,
+                says="The features are Bellman complete, which would make least squares efficient.",
+                expected="refuted" if H > 1 else "proved",
+            ),
+            Claim(
                 "values-differ",
                 (quantity.value("best") == the_secret) & (quantity.value("uniform") == the_secret),
                 says="The optimal and the uniform policy are both worth the secret bit.",

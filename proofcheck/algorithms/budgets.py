@@ -71,9 +71,11 @@ def failure_chance(given: Any) -> mpq:
     return delta
 
 
-def refuse_past_budget(queries: Any, fix: str, limit: int = MAX_QUERIES) -> None:
-    if queries > limit:
-        raise LimitError(f"this run would take {short_text(queries)} queries; the limit is {limit:,}. {fix}")
+def refuse_past_budget(queries: Any, fix: str) -> None:
+    if queries > MAX_QUERIES:
+        raise LimitError(
+            f"this run would take {short_text(queries)} queries; the limit is {MAX_QUERIES:,}. {fix}"
+        )
 
 
 def loss_figures(losses: Sequence[mpq], allowed: mpq) -> dict[str, Any]:

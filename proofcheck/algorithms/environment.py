@@ -10,11 +10,11 @@ from gmpy2 import mpq
 from proofcheck.algorithms.query_models import SQM, WQM, Member
 from proofcheck.conditions.matrices import Level, Model, models_of
 from proofcheck.engines.explicit.induction import start_value
-from proofcheck.errors import InputError
+from proofcheck.errors import InputError, LimitError
 from proofcheck.exact import ZERO
 from proofcheck.model.construction import Instance
 from proofcheck.model.listing import list_family
-from proofcheck.model.rules import Rules, distribution_fault
+from proofcheck.model.rules import Row, Rules, distribution_fault
 from proofcheck.model.spaces import Choice
 from proofcheck.model.states import State
 
@@ -49,7 +49,13 @@ class Environment:
     @cached_property
     def model(self) -> Model:
         """The MDP written out. Raises `LimitError` if it is too large."""
-        (model,) = models_of(list_family(self.rules))
+        try:
+            (model,) = models_of(list_family(self.rules))
+        except LimitError:
+            raise LimitError(
+                "this algorithm writes out one MDP, and this one is past the explicit engine's limits. "
+                "Use a smaller size, such as a lower H."
+            ) from None
         rows = (row for level in dict.fromkeys(model.levels) for row in level.rows)
         if distribution_fault(model.listing.start) or any(map(distribution_fault, rows)):
             raise InputError(
@@ -122,9 +128,21 @@ class Simulator(SQM):
         """n queries of one pair, as (count, reward, successor). They cost n, but take the time of one."""
         row = self._row(self.member, h, state, self._node(self.member, h, state), action)
         self._queries += n
+        return self._draw_many(row, state, action, n)
+
+    def start_many(self, n: int) -> list[tuple[int, mpq, State | None]]:
+        """The first states of n episodes, which cost nothing."""
+        return self._draw_many(self._rules.start, State(), None, n)
+
+    def split(self, n: int, chances: list[float]) -> list[int]:
+        return self._numpy_rng.multinomial(n, chances).tolist() if len(chances) > 1 else [n]
+
+    def _draw_many(
+        self, row: Row, state: State, action: Hashable, n: int
+    ) -> list[tuple[int, mpq, State | None]]:
         # numpy gives the last outcome whatever is left, so that should be the likeliest.
         outcomes = sorted(row, key=lambda outcome: outcome.probability)
-        counts = self._numpy_rng.multinomial(n, [float(o.probability) for o in outcomes]).tolist()
+        counts = self.split(n, [float(outcome.probability) for outcome in outcomes])
         return [
             (count, outcome.reward, self._rules.next_state(state, action, outcome))
             for count, outcome in zip(counts, outcomes, strict=True)

@@ -26,7 +26,7 @@ from proofcheck.model.states import State
 
 MAX_DIMENSION = 600
 MAX_LISTED_ACTIONS = 300
-_STATES_TRIED, _PATIENCE, _HELD_OUT = 1000, 64, 200
+_STATES_TRIED, _PATIENCE, _HELD_OUT = 1000, 24, 200
 
 Pair = tuple[State, Hashable]
 

@@ -4,7 +4,7 @@ An open-loop policy is a word with one letter per level. Letter k plays a state'
 wraps around where the state has fewer.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
@@ -73,6 +73,19 @@ class OpenLoop:
                 }
             ends.append(pick([ZERO, *extreme.values()]))
         return ends[0], ends[1]
+
+    def histories(self, episodes: int) -> int:
+        """At most how many different steps so many uniform episodes take, counted with what led to each."""
+        paths, steps = Counter(place for *_, place in self._start if place), 0
+        for h in range(len(self._levels)):
+            steps += min(episodes, paths.total() * self.letters)
+            earlier, paths = paths, Counter()
+            for place, count in earlier.items():
+                for letter in range(self.letters):
+                    for *_, to in self._row(h, place, letter):
+                        if to:
+                            paths[to] = min(episodes, paths[to] + count)
+        return steps
 
     def value(self, word: Word) -> mpq:
         mass, total = self._opening(), ZERO

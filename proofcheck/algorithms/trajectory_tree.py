@@ -3,9 +3,8 @@
 Uniform episodes estimate all A^H open-loop policies at once, by importance sampling.
 """
 
-import random
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
@@ -13,7 +12,7 @@ from gmpy2 import mpq
 
 from proofcheck.algorithms import budgets
 from proofcheck.algorithms.catalogue import Algorithm, Measured, Request
-from proofcheck.algorithms.environment import Environment, Episodes
+from proofcheck.algorithms.environment import Environment, Simulator
 from proofcheck.algorithms.open_loop import OpenLoop, Word, action_of, importance_weight
 from proofcheck.algorithms.statistics import run_trials
 from proofcheck.conditions.offline_data import least_exponent
@@ -22,6 +21,7 @@ from proofcheck.exact import ONE, ZERO, short_text
 from proofcheck.model.construction import Parameter
 
 MAX_POLICY_BITS = 10_000
+MAX_HISTORIES = 2_000_000
 
 
 def estimate_totals(episodes: Iterable[tuple[Word, mpq]], letters: int) -> dict[Word, mpq]:
@@ -38,14 +38,21 @@ def episodes_to_see(chance: mpq) -> int:
     return 1 if chance == 1 else least_exponent(1 / (1 - chance), mpq(2))
 
 
-def _play(online: Episodes, letters: int, rng: random.Random) -> tuple[Word, mpq]:
-    state, word, earned = online.reset(online.member), list[int](), Fraction(0)
-    while state is not None:
-        letter = rng.randrange(letters)
-        reward, state = online.step(action_of(letter, online.actions(len(word), state)))
-        word.append(letter)
-        earned += reward
-    return tuple(word), mpq(earned)
+def _play(simulator: Simulator, letters: int, episodes: int) -> Iterator[tuple[Word, int, mpq]]:
+    """Uniform episodes, as (word, count, return). Those with the same history take their step together.
+
+    The simulator is asked only where an episode stands, so this is online play.
+    """
+    crowds = [(list[int](), count, ZERO, state) for count, _, state in simulator.start_many(episodes)]
+    while crowds:
+        word, size, earned, state = crowds.pop()
+        if state is None or not (actions := simulator.actions(len(word), state)):
+            yield tuple(word), size, earned
+            continue
+        for letter, times in enumerate(simulator.split(size, [1 / letters] * letters)):
+            if times:
+                answers = simulator.query_many(len(word), state, action_of(letter, actions), times)
+                crowds += [([*word, letter], count, earned + reward, to) for count, reward, to in answers]
 
 
 def run_trajectory_tree(request: Request) -> Measured:
@@ -63,15 +70,18 @@ def run_trajectory_tree(request: Request) -> Measured:
     episodes = (
         needed if options["episodes"] is None else int(budgets.positive("episodes", options["episodes"]))
     )
-    fix = f"The bound asks for {short_text(needed)} episodes. Lower H, or give fewer episodes=."
-    budgets.refuse_past_budget(episodes * horizon * request.trials, fix)
+    if episodes > budgets.MAX_BATCH or exact.histories(episodes) * request.trials > MAX_HISTORIES:
+        raise LimitError(
+            f"the run is past the limit of {MAX_HISTORIES:,} different steps, or of 2^53 episodes. The bound "
+            f"asks for {short_text(needed)} episodes. Lower H, or give fewer episodes= or trials."
+        )
 
     def trial(seed: int) -> tuple[Word, int]:
-        online, rng = Episodes(environment, seed), random.Random(seed)
-        played = (_play(online, exact.letters, rng) for _ in range(episodes))
-        totals = estimate_totals(((word, earned - low) for word, earned in played), exact.letters)
+        simulator = Simulator(environment, seed)
+        played = _play(simulator, exact.letters, episodes)
+        totals = estimate_totals(((word, n * (earned - low)) for word, n, earned in played), exact.letters)
         # No estimate is negative, so a policy that leaves the played words cannot beat them.
-        return (*max(totals, key=totals.__getitem__), *[0] * horizon)[:horizon], online.queries
+        return (*max(totals, key=totals.__getitem__), *[0] * horizon)[:horizon], simulator.queries
 
     words, queries = zip(*run_trials(trial, request.seed, request.trials, request.jobs), strict=True)
     environment.rules.confirm_pure()
@@ -117,6 +127,6 @@ ALGORITHM = Algorithm(
         Parameter("delta", "real", Fraction(1, 10)),
         Parameter("episodes", "integer", None),
     ),
-    default_trials=3,
+    default_trials=10,
     run=run_trajectory_tree,
 )

@@ -14,7 +14,7 @@ from typing import Any
 from gmpy2 import mpq
 
 from proofcheck.conditions.analysis import Analysis
-from proofcheck.conditions.lower_bounds import COUPLING, HALF, least_queries, with_random_secret
+from proofcheck.conditions.lower_bounds import COUPLING, HALF, least_queries
 from proofcheck.conditions.matrices import models, not_applicable
 from proofcheck.conditions.overlap_graph import Branch, Label, OverlapGraph, patterns
 from proofcheck.conditions.overlaps import (
@@ -34,8 +34,9 @@ from proofcheck.solvers.z3_solver import minimise
 from proofcheck.verdicts import Bracket, Proved
 
 GUESSING = (
-    "A policy within half the least gap of optimal opens with the secret with probability at least 1/2 - 1/m, "
-    "and a blind one does with 1/m on average. By Markov's inequality g = 2/(m - 2)."
+    "With the least gap taken away from the secret's state, a policy within half of it of optimal opens with "
+    "the secret with probability at least 1/2 - 1/m, and a blind one does with 1/m on average. So by Markov's "
+    "inequality g = 2/(m - 2)."
 )
 
 
@@ -77,7 +78,9 @@ def listed_episode_difference(analysis: Analysis) -> Bracket:
 
     The reference answers each pair with the row that is likeliest over the secrets.
     """
-    family = models(with_random_secret(analysis))
+    if analysis.rules.secrets.fixed:
+        raise not_applicable("every secret. Leave out secret=")
+    family = models(analysis)
     first = family[0]
     shapes = {tuple(level.layer.states for level in model.levels) for model in family}
     if len(shapes) > 1 or len(first.listing.members) > 1:

@@ -13,68 +13,59 @@ from proofcheck.conditions.overlap_graph import SYMBOLIC_KEYWORDS, keywords_of
 from proofcheck.errors import InputError, RequirementError, Undecided
 from proofcheck.model.claims import Claim, Condition, NotChecked
 from proofcheck.model.construction import Construction, Instance
-from proofcheck.model.language import Family
 from proofcheck.referee.docket import authored
 from proofcheck.referee.hearing import finding_of
 from proofcheck.referee.judge import Judge
 from proofcheck.results import Result
-from proofcheck.verdicts import Unknown, Verdict
+from proofcheck.verdicts import Refuted, Unknown, Verdict
 
 _GENERAL = {condition.__name__ for condition in overlaps.CONDITIONS} - {"overlap_vectors"}
+_ONE_INSTANCE = "Only `check` decides this, one instance at a time."
 
 
 def prove_overlaps(
     construction: Construction, given: Mapping[str, Any], seconds: float = DEFAULT_SECONDS
 ) -> Result | None:
     """None unless the construction, with its other parameters at their defaults, claims an overlap condition."""
-    try:
-        instance = construction(**given)
-        entries = authored(instance._subject) if isinstance(instance._subject, Family) else []
-    except InputError:
-        if given and any(map(_is_general, _default_entries(construction))):
-            raise
+    if not _claims_overlaps(construction, {}) and not _claims_overlaps(construction, given):
         return None
-    if not any(map(_is_general, entries)):
-        return None
-    free = "gamma" not in given
-    judge = Judge((overlaps.FreeGamma if free else Analysis)(instance, seconds=seconds))
+    instance, free = construction(**given), "gamma" not in given
+    at_one_gamma = Judge(Analysis(instance, seconds=seconds))
+    at_every_gamma = Judge(overlaps.FreeGamma(instance, seconds=seconds))
 
-    def decide(statement: Condition) -> Verdict:
+    def decide(statement: Condition, limit: Any) -> Verdict:
         try:
             _require_unchanged_parameters(construction, instance, given)
             if free:
-                _require_domain(construction, given, dict(statement.options)["gamma_below"])
+                _require_domain(construction, given, limit)
         except Undecided as reason:
-            return Unknown(str(reason), "all-parameters")
-        verdict = judge.decide(statement)
-        if free and not isinstance(verdict, Unknown):
-            domain = f"The construction admits only 0 < gamma < {dict(statement.options)['gamma_below']}."
-            verdict = replace(verdict, assumes=(*verdict.assumes, domain))
-        return replace(verdict, scope="all-parameters")
+            return Unknown(str(reason))
+        # A witness at the author's own gamma says more than one anywhere else.
+        verdict = at_one_gamma.decide(statement)
+        if not free or isinstance(verdict, Refuted):
+            return verdict
+        verdict = at_every_gamma.decide(statement)
+        if isinstance(verdict, Unknown):
+            return verdict
+        return replace(
+            verdict, assumes=(*verdict.assumes, f"The construction admits only 0 < gamma < {limit}.")
+        )
 
     findings, unchecked = [], []
-    for entry in entries:
+    for entry in authored(instance._family):
         if isinstance(entry, NotChecked):
             unchecked.append(entry)
-        elif (
-            isinstance(entry.statement, Condition)
-            and _is_general(entry)
-            and not (free and _fixes_gamma(entry.statement))
-        ):
-            findings.append(finding_of(entry, decide(entry.statement)))
+            continue
+        statement = entry.statement
+        limit = dict(statement.options).get("gamma_below") if isinstance(statement, Condition) else None
+        if isinstance(statement, Condition) and _is_general(entry) and (limit is not None or not free):
+            findings.append(finding_of(entry, replace(decide(statement, limit), scope="all-parameters")))
         elif construction._built_in:
-            reason = "It is stated for one instance. `proofcheck check` decides it."
-            unchecked.append(NotChecked(entry.id, reason, source=entry.source, says=entry.says))
+            unchecked.append(NotChecked(entry.id, _ONE_INSTANCE, source=entry.source, says=entry.says))
         else:
-            findings.append(
-                finding_of(entry, Unknown("it is stated for one instance: use check", "all-parameters"))
-            )
-    judge.confirm_pure()
-    held = (
-        {*given, *(instance._family.step.keywords.keys() - SYMBOLIC_KEYWORDS)}
-        if hasattr(instance._family.step, "keywords")
-        else set(given)
-    )
+            findings.append(finding_of(entry, Unknown(_ONE_INSTANCE, "all-parameters")))
+    at_one_gamma.confirm_pure()
+    held = {*given, *(getattr(instance._family.step, "keywords", {}).keys() - SYMBOLIC_KEYWORDS)}
     return Result(
         target=instance.name,
         parameters={name: value for name, value in instance.parameters.items() if name in held},
@@ -84,11 +75,11 @@ def prove_overlaps(
     )
 
 
-def _default_entries(construction: Construction) -> list[Claim | NotChecked]:
+def _claims_overlaps(construction: Construction, given: Mapping[str, Any]) -> bool:
     try:
-        return authored(construction()._family)
+        return any(map(_is_general, authored(construction(**given)._family)))
     except InputError:
-        return []
+        return False
 
 
 def _is_general(entry: Claim | NotChecked) -> bool:
@@ -97,10 +88,6 @@ def _is_general(entry: Claim | NotChecked) -> bool:
         and isinstance(entry.statement, Condition)
         and entry.statement.name in _GENERAL
     )
-
-
-def _fixes_gamma(statement: Condition) -> bool:
-    return dict(statement.options).get("gamma_below") is None
 
 
 def _require_domain(construction: Construction, given: Mapping[str, Any], limit: Any) -> None:
@@ -127,10 +114,11 @@ def _require_unchanged_parameters(
     local = {*construction._build.__code__.co_varnames, *construction._build.__code__.co_cellvars}
     nodes = list(ast.walk(builder))
     rebound = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    returns = _own_returns(builder)
-    arguments = (
-        {k.arg: k.value for k in getattr(returns[0].value, "keywords", ())} if len(returns) == 1 else {}
-    )
+    match _own_returns(builder):
+        case [ast.Return(ast.Call(ast.Name("Family"), [], keywords))]:
+            arguments = {keyword.arg: keyword.value for keyword in keywords}
+        case _:
+            arguments = {}
 
     def hands_over(call: ast.expr | None) -> bool:
         match call:
