@@ -6,7 +6,7 @@ from typing import Any
 from proofcheck.display import brief
 from proofcheck.exact import full_text, is_exact
 from proofcheck.results import Finding
-from proofcheck.typesetting.mathematics import formula
+from proofcheck.typesetting.mathematics import formula, narrow_bracket
 from proofcheck.typesetting.tables import Cell, Evidence, cell
 from proofcheck.verdicts import Proved, Spread, Unknown
 
@@ -36,7 +36,7 @@ def exact_cell(value: Any) -> Cell:
 
 
 def number_cell(number: Spread | None) -> Cell:
-    """A bracket that is still open may have been cut short by a time-out, so it is not locked."""
+    """A wide bracket may have been cut short by a time-out, so it is not locked."""
     if number is None:
         return cell("not determined", locked=None, tone="unknown")
     if number.is_exact:
@@ -45,6 +45,8 @@ def number_cell(number: Spread | None) -> Cell:
     if number.is_closed:
         span = f"{full_text(lower)} to {full_text(upper)}"
         return cell(lower, " to ", upper, evidence=Evidence.INSTANCE, locked=span)
+    if narrow := narrow_bracket(lower, upper):
+        return cell(narrow, evidence=Evidence.INSTANCE, locked=narrow.brief)
     return cell("in [", lower, ", ", upper, "]", evidence=Evidence.INSTANCE, locked=None)
 
 
@@ -52,7 +54,7 @@ def ratio_cell(top: Spread | None, bottom: Spread | None) -> Cell:
     """It follows from two other cells, so it is not locked."""
     if top and bottom and top.is_exact and bottom.is_exact and bottom.lower:
         quotient = top.lower / bottom.lower
-        is_plain = max(quotient.numerator, quotient.denominator) < 1000 or not 1e-300 < quotient < 1e300
+        is_plain = max(quotient.numerator, quotient.denominator) < 100 or not 1e-300 < quotient < 1e300
         return cell(quotient if is_plain else float(quotient), evidence=Evidence.INSTANCE)
     return Cell()
 
@@ -64,7 +66,7 @@ def formula_cell(expression: Any) -> Cell:
 
 def facts_parts(facts: Mapping[str, Any]) -> list[Any]:
     """A witness on one line, with the two sides of a comparison first."""
-    ordered = sorted(facts.items(), key=lambda fact: fact[0] not in ("left", "right"))
+    ordered = sorted(facts.items(), key=lambda fact: fact[0] not in ("left", "right", "bound"))
     shown = [[f"{key} ", *fact_parts(fact)] for key, fact in ordered[:_MOST_FACTS]]
     return joined([*shown, ["..."]] if len(ordered) > _MOST_FACTS else shown, "; ")
 

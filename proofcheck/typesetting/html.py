@@ -41,8 +41,9 @@ def text(words: str) -> str:
 
 
 def table_html(table: Table) -> str:
+    table = table.for_reading()
     head = "".join(f"<th>{text(column)}</th>" for column in table.columns)
-    body = "\n".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in table.without_repeats())
+    body = "\n".join(f"<tr>{''.join(map(_cell, row))}</tr>" for row in table.rows)
     grid = f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{body}\n</tbody></table>"
     legend = f'<p class="legend">Evidence: {table.legend}.</p>' if table.legend else ""
     return f'<div class="scrolls">{grid}</div>{legend}'

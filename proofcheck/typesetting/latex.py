@@ -46,7 +46,8 @@ def escape(text: str) -> str:
 
 def table_latex(table: Table) -> str:
     """Plain tabulars without a float. A long table is several, between which a page can break."""
-    rows = [[Cell((column,)) for column in table.columns], *table.without_repeats()]
+    table = table.for_reading()
+    rows = [[Cell((column,)) for column in table.columns], *table.rows]
     natural = [max(map(_length, column)) for column in zip(*rows, strict=True)]
     if sum(natural) + _GAP * len(natural) <= _NARROW_LINE:
         widths, layout = [float(width) for width in natural], "l" * len(natural)
@@ -93,8 +94,8 @@ def _character(character: str) -> str:
         return _TEXT.get(character, character)
     if command := _SYMBOLS.get(character) or _greek(character):
         return rf"\ensuremath{{\{command} }}"
-    base, *marks = unicodedata.normalize("NFD", character)
-    if character <= "\u017f" and base.isascii() and _ACCENTS.issuperset(marks):
+    parts = unicodedata.normalize("NFD", character)
+    if character <= "\u017f" and parts[0].isascii() and _ACCENTS.issuperset(parts[1:]):
         return character
     return rf"\mbox{{U+{ord(character):04X}}}"  # pdflatex would stop at a character that it has no font for
 

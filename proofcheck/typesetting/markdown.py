@@ -15,8 +15,9 @@ def escape(text: str) -> str:
 
 
 def table_markdown(table: Table) -> str:
+    table = table.for_reading()
     lines = [_line(map(escape, table.columns)), _line("---" for _ in table.columns)]
-    lines += [_line(map(_cell, row)) for row in table.without_repeats()]
+    lines += [_line(map(_cell, row)) for row in table.rows]
     legend = table.legend and f"Evidence: {table.legend}."
     return _paragraphs(f"## {escape(table.title)}", escape(table.note), "\n".join(lines), legend)
 

@@ -3,6 +3,8 @@
 from fractions import Fraction
 from typing import Any, NamedTuple
 
+from gmpy2 import mpfr
+
 from proofcheck.exact import full_text, short_text
 
 
@@ -21,6 +23,11 @@ def number(value: Any) -> Math:
     if isinstance(value, float):
         return _rounded(f"{value:.6g}", f"{value:.4g}")
     exact, brief = full_text(value), short_text(value, 19)
+    if brief == "~1.0" and value < 1:  # a probability whose distance from 1 is what matters
+        rest = number(1 - value)
+        return Math(
+            exact, f"1 - {rest.brief}", f"1 - {rest.latex}", f"<mn>1</mn><mo>&#x2212;</mo>{rest.mathml}"
+        )
     if brief.startswith("~"):
         return _rounded(exact, brief[1:])
     if brief.startswith("2^"):
@@ -31,6 +38,12 @@ def number(value: Any) -> Math:
     top, bottom = brief.removeprefix("-").split("/")
     sign = "<mo>&#x2212;</mo>" if brief.startswith("-") else ""
     return Math(exact, brief, brief, f"{sign}<mfrac><mn>{top}</mn><mn>{bottom}</mn></mfrac>")
+
+
+def narrow_bracket(lower: Any, upper: Any) -> Math | None:
+    """The digits that both ends share, if there are six."""
+    low, high = (f"{mpfr(end):.6g}" for end in (lower, upper))
+    return _rounded(f"in [{full_text(lower)}, {full_text(upper)}]", low) if low == high else None
 
 
 def formula(expression: Any) -> Math:

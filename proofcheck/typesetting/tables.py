@@ -1,8 +1,9 @@
 """What a report is made of: cells that carry their evidence, tables, pictures and chapters."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from enum import Enum
+from itertools import pairwise
 from typing import Any
 
 from proofcheck.exact import is_exact
@@ -78,12 +79,14 @@ class Table:
     def legend(self) -> str:
         return "; ".join(f"{kind.mark} {kind.value}" for kind in self.kinds)
 
-    def without_repeats(self) -> Iterator[Sequence[Cell]]:
-        """The rows for reading: a first cell that only repeats the one above it is left blank."""
-        above = None
-        for row in self.rows:
-            yield [Cell(), *row[1:]] if self.keys > 1 and row[0] == above else row
-            above = row[0]
+    def for_reading(self) -> "Table":
+        """Without blank columns, and without a first cell that only repeats the one above it."""
+        shown = [at for at in range(len(self.columns)) if any(row[at].brief for row in self.rows)]
+        rows = [
+            [Cell() if at == 0 and self.keys > 1 and row[0] == above[0] else row[at] for at in shown]
+            for above, row in pairwise([[Cell()], *self.rows])
+        ]
+        return replace(self, columns=[self.columns[at] for at in shown], rows=rows)
 
 
 @dataclass(frozen=True)

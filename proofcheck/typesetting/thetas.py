@@ -1,10 +1,10 @@
 """The theta vectors of a proof of linear realizability, as rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from proofcheck.exact import full_text
-from proofcheck.results import Result
+from proofcheck.results import Finding
 from proofcheck.typesetting.findings import exact_cell, joined
 from proofcheck.typesetting.mathematics import formula
 from proofcheck.typesetting.tables import Cell, Evidence, cell
@@ -13,8 +13,8 @@ from proofcheck.verdicts import Proved
 THETA_COLUMNS = ("case", "levels", "theta", "margin", "theta of norm 1")
 
 
-def theta_cases(result: Result) -> list[Mapping[str, Any]]:
-    proofs = (finding.verdict for finding in result.claims if isinstance(finding.verdict, Proved))
+def theta_cases(findings: Iterable[Finding]) -> list[Mapping[str, Any]]:
+    proofs = (finding.verdict for finding in findings if isinstance(finding.verdict, Proved))
     return next((proof.evidence["theta"] for proof in proofs if "theta" in proof.evidence), [])
 
 

@@ -1,0 +1,31 @@
+"""`proofcheck show`."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from proofcheck.cli.shell import Reply, add_target, add_timeout, read_pairs
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_target(parser)
+    parser.add_argument(
+        "--draw",
+        metavar="DIR",
+        type=Path,
+        help="also write a small instance, the memory automaton and counterexamples, as SVG and PDF",
+    )
+    add_timeout(parser)
+
+
+def execute(arguments: Namespace) -> Reply:
+    from proofcheck.api.targets import load
+    from proofcheck.reports.description import describe, draw
+    from proofcheck.reports.desk import Effort
+    from proofcheck.reports.settings import Setting
+
+    pairs, effort = read_pairs(arguments.pairs), Effort(arguments.timeout)
+    setting = Setting(load(arguments.target, **pairs).name, arguments.target).at(**pairs)
+    blocks = [describe(setting, effort)]
+    if arguments.draw:
+        blocks.append("\n".join(f"Wrote {path}" for path in draw(setting, effort, arguments.draw)))
+    return Reply("\n\n".join(filter(None, blocks)))

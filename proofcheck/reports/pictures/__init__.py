@@ -1,0 +1,1 @@
+"""Pictures, as SVG and PDF. Only these modules import matplotlib."""

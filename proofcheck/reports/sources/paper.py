@@ -1,0 +1,154 @@
+"""Malik, Li and Ravikumar (2021): its instances, its printed bounds and its numbered statements."""
+
+from fractions import Fraction
+
+from proofcheck.reports.questions import Trial
+from proofcheck.reports.settings import built_in
+from proofcheck.reports.tables.coverage import Statement
+from proofcheck.reports.tables.genrl import TRIALS
+from proofcheck.reports.tables.queries import Printed
+
+TREE, CHAINS, BLOCK_TREE = map(built_in, ("tree", "chains", "block-tree"))
+LADDER, SHORTCUT = map(built_in, ("ladder", "shortcut"))
+LEMMA_1, LEMMA_2, LEMMA_3, THEOREM_2 = map(built_in, ("simulation-lemma", "lemma-2", "lemma-3", "theorem-2"))
+# The printed step in the proof of Proposition 1 fails only where there are many blocks.
+MANY_BLOCKS = built_in("block-tree", H=270, block=6, beta="1/50")
+
+FAMILIES = (TREE, CHAINS, BLOCK_TREE, LADDER, SHORTCUT)
+SETTINGS = (TREE, CHAINS, BLOCK_TREE, MANY_BLOCKS, LADDER, SHORTCUT, LEMMA_1, LEMMA_2, LEMMA_3, THEOREM_2)
+PROVED = (*FAMILIES, LEMMA_1, LEMMA_2, LEMMA_3, THEOREM_2)
+HORIZONS = {
+    TREE: (36, 48, 64, 96, 128),
+    CHAINS: (12, 32, 64, 96, 128),
+    BLOCK_TREE: (32, 48, 64, 80),
+    LADDER: (2, 10, 20, 40),
+}
+
+_EXPONENTIAL = Printed("Omega(2^H)", lambda given: 2 ** given["H"])
+PRINTED = {
+    TREE: _EXPONENTIAL,
+    CHAINS: _EXPONENTIAL,
+    BLOCK_TREE: Printed("2^block/50", lambda given: Fraction(2 ** given["block"], 50)),
+}
+
+_GENRL = [Trial("genrl", each, TRIALS, is_guarded=True) for each in (LADDER, SHORTCUT)]
+_HARDNESS = ("weak-proximity", "linear-realizability", "query-lower-bound", "matching-algorithm")
+_MISCOUNTS = ("query-exponent-printed", "other-paths-printed", "leaf-count-printed", "query-rate")
+_META = ("test-query-lower-bound", "training-lower-bound", "query-exponent-printed")
+_OF_THE_FAMILIES = "A definition: the status is that of the families that are said to meet it."
+_SEARCHED = (
+    "z3 exhausts small families, and a seeded search tries larger ones. Nothing is proved at other sizes."
+)
+
+STATEMENTS = (
+    Statement(
+        "Condition 1",
+        "Similar rewards and transitions",
+        [
+            (TREE, ["similar-rewards", "shared-transitions"]),
+            (CHAINS, ["shared-rewards", "similar-transitions", "size-of-the-jump", "one-level-per-state"]),
+        ],
+        limits=_OF_THE_FAMILIES,
+    ),
+    Statement(
+        "Condition 2",
+        "Weak Proximity",
+        [(TREE, ["weak-proximity"]), (CHAINS, ["weak-proximity"])],
+        limits=_OF_THE_FAMILIES,
+    ),
+    Statement(
+        "Condition 3",
+        "Strong Proximity",
+        [(each, ["strong-proximity"]) for each in FAMILIES],
+        limits="A definition. It fails on tree and chains, as the paper intends.",
+    ),
+    Statement(
+        "Property 1",
+        "Strong Individual Optimization (SIO)",
+        [
+            (TREE, ["linear-realizability", "efficient-search", "greedy-ties"]),
+            (
+                CHAINS,
+                [
+                    "linear-realizability",
+                    "efficient-search",
+                    "sequential-search",
+                    "fixed-search-printed",
+                    "almost-sure-search-printed",
+                ],
+            ),
+        ],
+        limits=_OF_THE_FAMILIES,
+    ),
+    Statement(
+        "Property 2",
+        "Weak Individual Optimization (WIO)",
+        [(BLOCK_TREE, ["weak-optimization"])],
+        limits=_OF_THE_FAMILIES,
+    ),
+    Statement(
+        "Lemma 1",
+        "The Simulation Lemma",
+        [
+            (LEMMA_1, ["simulation-lemma", "trajectory-distance-repaired", "trajectory-distance-printed"]),
+            (TREE, ["simulation-lemma"]),
+            (CHAINS, ["simulation-lemma"]),
+        ],
+        limits=_SEARCHED,
+    ),
+    Statement(
+        "Theorem 1",
+        "Average performance is hard where rewards differ",
+        [(TREE, [*_HARDNESS, "other-paths-repaired", *_MISCOUNTS, "order-of-quantifiers"])],
+    ),
+    Statement("Corollary 1", "Meta RL is hard where rewards differ", [(TREE, _META)]),
+    Statement(
+        "Corollary 2",
+        "Average performance is hard where transitions differ",
+        [(CHAINS, [*_HARDNESS, "other-paths-repaired", *_MISCOUNTS])],
+    ),
+    Statement(
+        "Corollary 3", "Meta RL is hard where transitions differ", [(CHAINS, [*_META, "test-query-rate"])]
+    ),
+    Statement("Algorithm 1", "GenRL", runs=_GENRL),
+    Statement(
+        "Theorem 2",
+        "GenRL's loss under Strong Proximity",
+        [
+            (THEOREM_2, ["theorem-2", "theorem-2-loss"]),
+            (SHORTCUT, ["theorem-2"]),
+            (LADDER, ["alpha-term-needed"]),
+        ],
+        _GENRL,
+        limits=_SEARCHED,
+    ),
+    Statement(
+        "Lemma 2",
+        "The shared policy's action looks nearly best",
+        [(LEMMA_2, ["lemma-2"]), (SHORTCUT, ["lemma-2"])],
+        limits=_SEARCHED,
+    ),
+    Statement(
+        "Lemma 3",
+        "The sample means concentrate",
+        [(LEMMA_3, ["lemma-3-repaired", "lemma-3-repaired-search", "lemma-3-printed"])],
+        limits=_SEARCHED,
+    ),
+    Statement(
+        "Proposition 1",
+        "A loss in beta cannot be avoided",
+        [
+            (
+                BLOCK_TREE,
+                [
+                    "weak-optimization",
+                    "query-lower-bound",
+                    "loss-repaired",
+                    "range-of-beta",
+                    "order-of-quantifiers",
+                ],
+            ),
+            (MANY_BLOCKS, ["loss-repaired", "loss-printed"]),
+        ],
+    ),
+)

@@ -1,0 +1,1 @@
+"""The tables of any report. They know no construction by name."""
