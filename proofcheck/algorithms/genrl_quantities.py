@@ -80,11 +80,7 @@ def genrl_samples(
 def genrl_limit_loss(analysis: Analysis, *, oracle: Any = None, beta: Any = None) -> Spread:
     """The loss against the best average value, with exact means in place of samples."""
     setting = _Setting(analysis, oracle, beta)
-    return setting.over_secrets(
-        lambda world: Bracket.at(
-            world.best_average - world.value(distribution.limit_path(world, setting.oracle))
-        )
-    )
+    return setting.over_secrets(lambda world: Bracket.at(distribution.limit_loss(world, setting.oracle)))
 
 
 def genrl_expected_loss(analysis: Analysis, n: Any, *, oracle: Any = None, beta: Any = None) -> Spread:

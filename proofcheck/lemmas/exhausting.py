@@ -14,10 +14,10 @@ from proofcheck.exact import ONE
 from proofcheck.lemmas.climbing import climb
 from proofcheck.lemmas.problem import Formula, Point, Problem
 from proofcheck.solvers.terms import Term, all_of
-from proofcheck.solvers.z3_solver import Model, find_model
+from proofcheck.solvers.z3_solver import DEFAULT_EFFORT, Model, find_model
 
 _RATIO_QUERIES, _RATIO_GIVE_UPS = 30, 2
-_RATIO_EFFORT = 500_000  # of z3's units for each query: the verdict does not wait on the ratio
+_RATIO_EFFORT = 500_000  # of z3's units on polynomials, which it decides quickly or not at all
 
 
 class Ratio(NamedTuple):
@@ -85,19 +85,22 @@ def worst_ratio(problem: Problem, best: Point | None, deadline: Deadline) -> Rat
 
 
 def _find(
-    problem: Problem, test: Callable[[Term, Term], Any], deadline: Deadline, *effort: int
+    problem: Problem,
+    test: Callable[[Term, Term], Any],
+    deadline: Deadline,
+    on_polynomials: int = DEFAULT_EFFORT,
 ) -> Point | None:
     """A family whose left side and bound pass the test, or None if an unsat query shows that none does."""
 
-    def ask(formula: Formula) -> Model | None:
+    def ask(formula: Formula, effort: int = DEFAULT_EFFORT) -> Model | None:
         if (seconds := deadline.at - time.monotonic()) <= 0:
             raise Undecided("the time-out ran out")
-        return find_model([formula.hypotheses, test(formula.left, formula.bound)], seconds, *effort)
+        return find_model([formula.hypotheses, test(formula.left, formula.bound)], seconds, effort)
 
     with suppress(Undecided):
         if problem.relaxed and ask(problem.relaxed) is None:
             return None
-    model = ask(problem.formula)
+    model = ask(problem.formula, on_polynomials if problem.relaxed else DEFAULT_EFFORT)
     return None if model is None else problem.replay(model)
 
 

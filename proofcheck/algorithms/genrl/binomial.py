@@ -8,7 +8,7 @@ from proofcheck.exact import ONE, ZERO
 
 _MOST_TERMS = 200_000
 _NEGLIGIBLE_LOG = -200  # a smaller chance is rounded outward, to keep the fractions short
-_BITS = 192
+_BITS = 128  # to spare, beyond those of n
 
 
 def exactly_between(least: int, most: int, n: int, chance: mpq) -> mpq:
@@ -57,8 +57,8 @@ def _log_of_term(count: int, n: int, chance: mpq) -> enclosures.Enclosure:
         (1, _log_factorial(n)),
         (-1, _log_factorial(count)),
         (-1, _log_factorial(n - count)),
-        (count, enclosures.log(chance, _BITS)),
-        (n - count, enclosures.log(1 - chance, _BITS)),
+        (count, enclosures.log(chance, _BITS + n.bit_length())),
+        (n - count, enclosures.log(1 - chance, _BITS + n.bit_length())),
     ]
     ends = [sorted(factor * end for end in enclosure) for factor, enclosure in parts]
     return sum(lower for lower, _ in ends), sum(upper for _, upper in ends)

@@ -21,14 +21,16 @@ Record = TypeVar("Record", bound=Hashable)
 Vector = tuple[mpq, ...]
 
 
-def limit_path(world: World, oracle: Oracle) -> Path:
-    """The output with exact means in place of sample means."""
-    path: list[int] = []
-    position: Position | None = world.start
-    while position:
-        path.append(oracle.best_on_average(position))
-        position = position.successors[path[-1]]
-    return tuple(path)
+def limit_loss(world: World, oracle: Oracle) -> mpq:
+    """The loss with exact means in place of sample means."""
+    if oracle not in world.notes:
+        loss = world.best_average
+        position: Position | None = world.start
+        while position:
+            step = oracle.best_on_average(position)
+            loss, position = loss - position.earned[step], position.successors[step]
+        world.notes[oracle] = loss
+    return world.notes[oracle]
 
 
 def output_chances(world: World, oracle: Oracle, n: int) -> dict[Path, Bracket]:
@@ -38,7 +40,7 @@ def output_chances(world: World, oracle: Oracle, n: int) -> dict[Path, Bracket]:
 
 def loss_chances(world: World, oracle: Oracle, n: int) -> dict[mpq, Bracket]:
     """Paths that have earned the same are merged, so this reaches further than `output_chances`."""
-    return _follow(world, oracle, n, world.best_average, lambda loss, at, step: loss - at.earned(step))
+    return _follow(world, oracle, n, world.best_average, lambda loss, at, step: loss - at.earned[step])
 
 
 def failure_chance(losses: dict[mpq, Bracket], bound: mpq) -> Bracket:

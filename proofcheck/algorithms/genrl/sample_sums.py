@@ -14,6 +14,7 @@ from proofcheck.verdicts import Bracket
 HOEFFDING = "Hoeffding's inequality"
 MAX_BITS = 1_500_000  # of the exact chance
 MAX_TERMS = 400_000  # to add up, where the vector takes more than two values
+_NARROW = mpq(1, 10**15)
 _LARGEST_EXPONENT = 100  # keeps Hoeffding's bound a short fraction
 
 Vector = tuple[int, ...]
@@ -65,7 +66,8 @@ def _of_two(atoms: Mapping[Vector, mpq], n: int, exactly: bool) -> Bracket:
         return Bracket.at(0)
     if exactly:
         return Bracket.at(binomial.exactly_between(least, most, n, chance))
-    return Bracket(*binomial.enclose_between(least, most, n, chance))
+    found = Bracket(*binomial.enclose_between(least, most, n, chance))
+    return found if found.upper - found.lower < _NARROW else found.meet(_by_hoeffding(atoms, n))
 
 
 def _of_many(weights: Mapping[Vector, mpz], n: int, terms: int) -> mpz | None:

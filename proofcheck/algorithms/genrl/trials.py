@@ -52,9 +52,10 @@ def run_genrl(request: Request) -> Measured:
     def trial(seed: int) -> _Trial:
         world = worlds.under(analysis.rules.secrets.sample(random.Random(derive_seed(seed, "secret"))))
         path, queries = run_once(world, oracle, n, seed)
-        value, limit = world.value(path), world.value(distribution.limit_path(world, oracle))
-        best = world.best_average
-        return _Trial(tuple(jsonable(world.actions(path))), value, best - value, best - limit, queries)
+        policy, value = tuple(jsonable(world.actions(path))), world.value(path)
+        return _Trial(
+            policy, value, world.best_average - value, distribution.limit_loss(world, oracle), queries
+        )
 
     trials = run_trials(trial, request.seed, request.trials, request.jobs)
     analysis.rules.confirm_pure()

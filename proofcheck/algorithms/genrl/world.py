@@ -75,6 +75,7 @@ class World:
         self._worlds = worlds
         self._positions: dict[Hashable, Position] = {}
         self._values: dict[Hashable, OptimalValues] = {}
+        self.notes: dict[Hashable, Any] = {}  # what others have computed about this world
         node, state = self.moves.start
         belief = tuple(((number, node), group.weight) for number, group in enumerate(self.moves.groups))
         self.start = self.position(0, state if self.rules.secrets.kind == "per-state" else None, belief)
@@ -120,7 +121,7 @@ class World:
 
     def value(self, path: Path) -> mpq:
         """The path's return, averaged over the members."""
-        return sum((position.earned(step) for position, step in self.along(path)), ZERO)
+        return sum((position.earned[step] for position, step in self.along(path)), ZERO)
 
     def actions(self, path: Path) -> tuple[Hashable, ...]:
         return tuple(position.actions[step] for position, step in self.along(path))
@@ -166,9 +167,11 @@ class Position:
         steps = range(len(self.actions))
         return tuple(sum(share.weight * share.moves[step].mean for share in self.shares) for step in steps)
 
-    def earned(self, step: int) -> mpq:
-        """What a step adds to the average value at the start."""
-        return self.world.rules.discount**self.h * self.mean_rewards[step]
+    @cached_property
+    def earned(self) -> tuple[mpq, ...]:
+        """What each step adds to the average value at the start."""
+        weight = self.world.rules.discount**self.h
+        return tuple(weight * reward for reward in self.mean_rewards)
 
     @cached_property
     def classes(self) -> list[MemberClass]:
