@@ -91,6 +91,11 @@ class Environment:
 
         return self.optimal_value - self.policy_value(first_best)
 
+    def row(self, h: int, node: int, state: State, action: Hashable) -> Row:
+        """One true row, at no cost. It is for judging a learner, which never sees it."""
+        letters = self.rules.secrets.letter(self.secret, h, state), self.rules.members.letter(self.member, h)
+        return self.rules.outcomes(h, node, action, *letters)
+
     @property
     def has_features(self) -> bool:
         return callable(self.rules.family.features)

@@ -25,7 +25,7 @@ from proofcheck.model.spaces import size_of
 from proofcheck.model.states import State
 
 MAX_DIMENSION = 600
-MAX_LISTED_ACTIONS = 300
+MAX_LISTED_PAIRS = 1_000_000
 _STATES_TRIED, _PATIENCE, _HELD_OUT = 1000, 24, 200
 
 Pair = tuple[State, Hashable]
@@ -49,7 +49,8 @@ class _WideLevel:
 
     @property
     def is_wide(self) -> bool:
-        return bool(self._names) and size_of(self._actions(self._names[0])) > MAX_LISTED_ACTIONS
+        width = size_of(self._actions(self._names[0])) if self._names else 0
+        return width * len(self._names) * (self._h + 1) > MAX_LISTED_PAIRS
 
     def in_order(self) -> Iterator[Pair]:
         return ((State(self._names[0]), action) for action in self._actions(self._names[0]))
@@ -102,26 +103,12 @@ def run_last_level_solve(request: Request) -> Measured:
         raise InputError(
             "last-level-solve needs listed features: Family(features=function), or phi_ columns in a CSV."
         )
-    rules, last, wide = (
-        environment.rules,
-        environment.horizon - 1,
-        _WideLevel(environment, derive_seed(request.seed, "pairs")),
-    )
+    rules, last = environment.rules, environment.horizon - 1
+    wide = _WideLevel(environment, derive_seed(request.seed, "pairs"))
     if wide.is_wide:
         basis = _basis(environment, [wide.in_order(), wide.at_random()], _PATIENCE)
         tested = list(islice(wide.at_random(), _HELD_OUT))
-        rewards = [
-            mean_reward(
-                rules.outcomes(
-                    last,
-                    rules.named(s.name),
-                    a,
-                    rules.secrets.letter(environment.secret, last, s),
-                    rules.members.letter(environment.member, last),
-                )
-            )
-            for s, a in tested
-        ]
+        rewards = [mean_reward(environment.row(last, rules.named(s.name), s, a)) for s, a in tested]
         features = [environment.features(last, tested)]
     else:
         levels = environment.model.levels
@@ -159,7 +146,7 @@ def run_last_level_solve(request: Request) -> Measured:
             "tested on the rewards of fresh ones, and the policy's value was not evaluated."
         )
     elif max(errors) or max(losses):
-        notes.append("This target lacks one of the two.")
+        notes.append("The solve is not exact here, so this target lacks one of the two.")
     return budgets.labelled(environment.about(), run, {"episode_lower_bound": _online_bound(request)}, notes)
 
 

@@ -49,12 +49,8 @@ class OpenLoop:
                     raise LimitError(
                         f"the model has more than {MAX_PAIRS:,} distinct pairs, which is the limit."
                     )
-                known = (
-                    rules.secrets.letter(environment.secret, h, state),
-                    rules.members.letter(environment.member, h),
-                )
                 level[node, state] = [
-                    self._branches(h, state, a, rules.outcomes(h, node, a, *known)) for a in actions
+                    self._branches(h, state, a, environment.row(h, node, state, a)) for a in actions
                 ]
             self._levels.append(level)
             places = dict.fromkeys(place for rows in level.values() for row in rows for *_, place in row)
