@@ -6,6 +6,7 @@ The loss on the event that the sample means are accurate is searched at every ep
 """
 
 import math
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -69,6 +70,60 @@ def loss_with_accurate_means(m: Any) -> Any:
     return loss
 
 
+def loss_of_one_choice(
+    error: Fraction,
+    alpha: Fraction,
+    beta: Fraction,
+    optimum: Fraction,
+    shared: Fraction,
+    chosen: Fraction,
+    shared_score: Fraction,
+    chosen_score: Fraction,
+) -> bool:
+    """GenRL takes the best score, and a score's expectation lies within beta below the action's mean optimal value."""
+    require(shared >= optimum - alpha, "Strong Proximity, for the action of pi*")
+    require(shared_score >= shared - beta - error and chosen_score <= chosen + error, "accurate means")
+    require(chosen_score >= shared_score, "GenRL's choice")
+    return optimum - chosen <= alpha + beta + 2 * error
+
+
+def one_more_level(t: int, each: Fraction, so_far: Fraction, now: Fraction) -> bool:
+    """Under shared deterministic transitions, a path's loss against the mean optimum is the sum of its choices' losses."""
+    require(t >= 0 and so_far <= t * each and now <= each, "the bound for t levels, and for one choice")
+    return so_far + now <= (t + 1) * each
+
+
+def all_levels(H: int, epsilon: Fraction, alpha: Fraction, beta: Fraction, loss: Fraction) -> bool:
+    """The best average value is at most the mean optimum."""
+    require(H >= 1 and alpha >= 0 and beta >= 0, "the theorem's range")
+    require(loss <= H * (alpha + beta + 2 * ratio(epsilon, 2 * H)), "the losses of H choices")
+    return loss <= epsilon + alpha * H + beta * H <= epsilon + 3 * alpha * H + 3 * beta * H
+
+
+def loss_of_a_likely_choice(
+    slack: Fraction, alpha: Fraction, beta: Fraction, optimum: Fraction, shared: Fraction, chosen: Fraction
+) -> bool:
+    """GenRL takes an action only if its sample mean of X = Q*(pi*) - Q*(action), in [-alpha, 1], is at most beta."""
+    require(shared >= optimum - alpha, "Strong Proximity, for the action of pi*")
+    require(shared - chosen <= beta + slack, "the mean of X is at most beta + epsilon/H")
+    return optimum - chosen <= alpha + beta + slack
+
+
+def enough_samples(n: Fraction, slack: Fraction, logarithm: Fraction, alpha: Fraction, H: int) -> bool:
+    """Hoeffding's inequality for X, at the slack epsilon/H, and the union bound over levels and actions."""
+    require(H >= 1 and slack > 0 and alpha >= 0 and logarithm > 0, "the logarithm is ln(2 H |A| / delta)")
+    require(n * slack * slack >= logarithm, "the printed n")
+    is_vacuous = 3 * alpha * H >= 1
+    return is_vacuous or 2 * n * slack * slack >= logarithm * (1 + alpha) * (1 + alpha)
+
+
+PROOFS: dict[str, list[Callable[..., bool]]] = {
+    "theorem-2": [enough_samples, loss_of_a_likely_choice, one_more_level, all_levels],
+    "theorem-2-loss": [loss_of_one_choice, one_more_level, all_levels],
+    "theorem-2-sharper-loss": [loss_of_one_choice, one_more_level, all_levels],
+}
+
+
 @construction(source="Malik, Li and Ravikumar (2021), Theorem 2")
 def theorem_2(H: int = 2, states: int = 2, actions: int = 2, members: int = 2, seed: int = 0) -> Lemma:
     """With probability 1 - delta, GenRL loses at most epsilon + 3 alpha H + 3 beta H."""
@@ -115,6 +170,7 @@ def theorem_2(H: int = 2, states: int = 2, actions: int = 2, members: int = 2, s
         steps=120,
         source="Theorem 2",
         says="At the printed n, GenRL loses more than epsilon + 3 alpha H + 3 beta H with probability at most delta.",
+        proofs=PROOFS,
         related=[
             given_accurate_means("theorem-2-loss", 3, "epsilon + 3 alpha H + 3 beta H"),
             given_accurate_means("theorem-2-sharper-loss", 1, "epsilon + alpha H + beta H"),
