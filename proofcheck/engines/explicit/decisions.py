@@ -19,7 +19,7 @@ from proofcheck.engines.explicit.tracks import Stage
 from proofcheck.exact import ONE, ZERO
 
 ALWAYS_EXACT = 10**6  # policies
-_MOST_OPTIONS = 256
+_MOST_OPTIONS, _MOST_OPTIONS_WHEN_LATE = 256, 16
 
 Vector = tuple[mpq, ...]  # one entry per track
 # The weighted sum of the losses at the start, the largest of them, or the largest at any state.
@@ -112,7 +112,7 @@ def _joint_edges(moves: Sequence[Any]) -> dict[int, Vector]:
 
 
 def reduce(regrets: Regrets, goal: Goal, weights: Vector, deadline: Deadline) -> Decisions:
-    """Edges out of the last stage are ignored. Past the deadline, no more subtrees are folded."""
+    """Edges out of the last stage are ignored. Past the deadline, only very small subtrees are folded."""
     return _Reducer(goal, weights, deadline).run(regrets)
 
 
@@ -194,7 +194,8 @@ class _Reducer:
         """Merge a decision that only this state leads to, if no other decision follows it."""
         inner = self._open[number]
         size = sum(len(inner) if number in option.edges else 1 for option in options)
-        if size > _MOST_OPTIONS or any(option.edges for option in inner) or self._deadline.has_passed:
+        is_too_late = size > _MOST_OPTIONS_WHEN_LATE and self._deadline.has_passed
+        if size > _MOST_OPTIONS or is_too_late or any(option.edges for option in inner):
             return options
         del self._open[number]
         worst = [self._worst(option) for option in inner]

@@ -8,17 +8,18 @@ from gmpy2 import mpq
 
 from proofcheck.engines.explicit.clock import Clock
 from proofcheck.engines.explicit.decisions import Goal, Policy, Regrets
+from proofcheck.engines.explicit.gap import largest_gap
+from proofcheck.engines.explicit.guards import best_guarded_sum, guard
 from proofcheck.engines.explicit.integers import Solution, refuse_long_induction, solve, uniform
 from proofcheck.engines.explicit.queries import asked_members, asked_position, policy_move
 from proofcheck.engines.explicit.returns import largest_return
 from proofcheck.engines.explicit.rows import RowScans
-from proofcheck.engines.explicit.searches import best_sum, joint_regrets, largest_gap, least_loss
+from proofcheck.engines.explicit.searches import best_sum, joint_regrets, least_loss
 from proofcheck.engines.explicit.tracks import Move, Track, enter, map_distinct, move_of, stage_of
 from proofcheck.engines.explicit.witnesses import describe_levels, describe_policy, reached_part
-from proofcheck.errors import Undecided
 from proofcheck.exact import ONE, ZERO
 from proofcheck.model.listing import Layer, Listing
-from proofcheck.model.policies import UNIFORM, ValueQuery, no_admitted_policy
+from proofcheck.model.policies import UNIFORM, ValueQuery
 from proofcheck.verdicts import Bracket, Spread, Witness
 
 
@@ -160,48 +161,16 @@ class FiniteEngine(RowScans):
     ) -> Bracket:
         if len(members) == 1 and query.where is None and position is None:
             return Bracket.at(self._optimum(members[0]))
-        tracks = [self._tracks[member] for member in members]
-        guards = [self._guard(query, member) for member in members] if query.where else []
-        if position is not None:
-            tracks, guards = (
-                [t.from_state(query.level, position) for t in each] for each in (tracks, guards)
-            )
-        if len(tracks) == 1 and not guards:
-            return Bracket.at(tracks[0].optimum)
-        lowest = -max(track.negated.optimum for track in tracks) if guards else None
-        fines = (self._fine(tracks),) * len(guards) if guards else ()
+
+        def entered(track: Track) -> Track:
+            return track if position is None else track.from_state(query.level, position)
+
+        tracks = [entered(self._tracks[member]) for member in members]
         with self._clock.turn("best") as deadline:
-            lower, upper, policy = best_sum([*tracks, *guards], weights + fines, deadline)
-        if lowest is not None and upper < lowest:
-            raise no_admitted_policy()
-        if lowest is not None and lower < lowest:
-            raise Undecided("no policy that stays within `where` was found before the time-out")
-        return Bracket(lower, upper, self._about_policy(reached_part(policy, tracks), query.level))
-
-    def _guard(self, query: ValueQuery, member: int) -> Track:
-        """The member's track without its discount, paying -1 at each state that `where` rejects."""
-        rules, (start, *stages) = self.listing.rules, self._track(member, ONE).stages
-        guarded = [start]
-        for h, (layer, stage) in enumerate(zip(self.listing.layers, stages, strict=True)):
-            rejected = {node for node in set(layer.nodes[member]) if not query.admits(rules, h, node)}
-            guarded.append(
-                [
-                    [Move(-ONE if node in rejected else ZERO, move.edges) for move in moves]
-                    for node, moves in zip(layer.nodes[member], stage, strict=True)
-                ]
-            )
-        return Track(guarded)
-
-    def _fine(self, tracks: Sequence[Track]) -> mpq:
-        """A weight for the guards at which the least likely breach costs more than any policy can gain."""
-        fine = max(track.optimum for track in tracks) + max(track.negated.optimum for track in tracks) + 1
-        fine /= min(outcome.probability for outcome in self.listing.start)
-        for rarest in map_distinct(_least_probability, [layer.rows for layer in self.listing.layers]):
-            fine /= rarest
-        return fine
-
-
-def _least_probability(rows: Sequence[Sequence[Sequence[Sequence]]]) -> mpq:
-    return min(
-        (o.probability for member in rows for state in member for row in state for o in row), default=ONE
-    )
+            if query.where is None:
+                found = best_sum(tracks, weights, deadline)
+            else:
+                guards = [entered(guard(self.listing, query, m, self._track(m, ONE))) for m in members]
+                found = best_guarded_sum(self.listing, tracks, guards, weights, deadline)
+        policy = reached_part(found.policy, tracks)
+        return Bracket(found.lower, found.upper, self._about_policy(policy, query.level))

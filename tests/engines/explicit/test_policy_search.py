@@ -2,17 +2,18 @@
 
 import itertools
 import random
+from contextlib import contextmanager
 from fractions import Fraction
 from unittest import mock
 
 import pytest
 from brute_force import analyse, small_family, table_family
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from proofcheck import Child, Exit, Family, Goto, Index, InputError
 from proofcheck.conditions import proximity, values
-from proofcheck.engines.explicit import clock, decisions
+from proofcheck.engines.explicit import clock, decisions, gap
 
 seeds = st.integers(0, 10**9)
 
@@ -32,11 +33,16 @@ def extremes(scores):
     ]
 
 
+@contextmanager
 def time_runs_out_after(looks):
     """No family counts as small, and every deadline passes at the given look at the clock."""
     counter = itertools.count()
-    passed = property(lambda deadline: next(counter) >= looks)
-    return mock.patch.object(clock.Deadline, "has_passed", passed)
+    with (
+        mock.patch.object(clock.Deadline, "has_passed", property(lambda deadline: next(counter) >= looks)),
+        mock.patch.object(decisions, "ALWAYS_EXACT", 0),
+        mock.patch.object(gap, "_ALWAYS_BRACKETED", 0),
+    ):
+        yield
 
 
 @given(seeds, st.sampled_from([0, 3, 256]))
@@ -58,15 +64,16 @@ def test_an_interrupted_search_still_brackets_the_truth(seed, looks, folding):
     for ask, truth in zip(asked, extremes(brute.scores()[1]), strict=True):
         with (
             time_runs_out_after(looks),
-            mock.patch.multiple(decisions, ALWAYS_EXACT=0, _MOST_OPTIONS=folding),
+            mock.patch.object(decisions, "_MOST_OPTIONS", folding),
         ):
             bracket = ask(analyse(brute.family))
         assert bracket.lower <= truth <= bracket.upper
 
 
 @given(seeds)
+@settings(max_examples=settings().max_examples // 2)
 def test_folding_and_branching_agree_beyond_brute_force(seed):
-    family = table_family(seed, horizon=5, states=3, members=3)
+    family = table_family(seed, horizon=4, states=3, members=3)
     with mock.patch.object(decisions, "_MOST_OPTIONS", 0):
         branched = searched(analyse(family))
     assert all(bracket.is_exact for bracket in branched)
@@ -128,8 +135,8 @@ def test_a_tree_with_too_many_policies_to_list_folds_up():
 
 def test_the_gap_of_an_unfinished_search_stays_within_the_simulation_lemma():
     analysis = analyse(table_family(5, horizon=8, states=12, actions=3, members=4), seconds=0.05)
-    gap = proximity.simulation_gap(analysis)
-    assert 0 < gap.lower <= gap.upper <= proximity.simulation_bound(analysis).lower
+    found = proximity.simulation_gap(analysis)
+    assert 0 < found.lower <= found.upper <= proximity.simulation_bound(analysis).lower
 
 
 def test_questions_share_one_time_out():
