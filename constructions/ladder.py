@@ -50,9 +50,10 @@ def ladder(
             Claim("shared-transitions", quantity.xi_tr == 0, source="Condition 1"),
             Claim(
                 "alpha-term-needed",
-                quantity.genrl_limit_loss == max(0, ratio(gamma * H - alpha, 2)),
+                quantity.genrl_limit_loss >= ratio(gamma * H - alpha, 2),
                 source="Appendix C",
-                says="With an exact oracle and exact means, GenRL loses (gamma H - alpha)/2. Other algorithms may not.",
+                says="With an exact oracle and exact means, GenRL loses at least (gamma H - alpha)/2. "
+                "This says nothing of other algorithms.",
             ),
         ],
     )
