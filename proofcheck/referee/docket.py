@@ -173,7 +173,7 @@ def _reported(claims: Iterable[Claim]) -> dict[str, Any]:
     ambiguous = set()
     for part in parts:
         if isinstance(part, Labelled):
-            if reported.setdefault(part.name, part) is not part or part.name in catalogue.names("QUANTITIES"):
+            if reported.setdefault(part.name, part) is not part or _is_reserved(part):
                 raise InputError(
                     f"the name {part.name} is taken by another quantity. Choose another in .named(...)."
                 )
@@ -182,3 +182,10 @@ def _reported(claims: Iterable[Claim]) -> dict[str, Any]:
             if isinstance(first, BuiltIn) and identity(first) != identity(part):
                 ambiguous.add(part.name)
     return {name: use for name, use in reported.items() if name not in ambiguous}
+
+
+def _is_reserved(labelled: Labelled) -> bool:
+    """A bound on episodes or samples may stand under the usual key. Nothing else may pass for a built-in."""
+    if labelled.name == "query_lower_bound" and isinstance(labelled.inner, BuiltIn):
+        return labelled.inner.name not in ("episode_lower_bound", "sample_lower_bound")
+    return labelled.name in catalogue.names("QUANTITIES")
