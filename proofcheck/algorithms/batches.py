@@ -1,6 +1,7 @@
 """BiLin-UCB's data: m samples at each level under one hypothesis's policy, reduced to mean discrepancies."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
+from functools import cache
 from typing import Any
 
 from proofcheck.algorithms.environment import Episodes
@@ -11,7 +12,42 @@ from proofcheck.structure.discrepancies import Discrepancy, importance
 from proofcheck.structure.hypotheses import Hypothesis
 
 Array = Any
+MAX_SCORES = 10**7
 _LARGEST_LOSS = 10**100
+
+
+def batches_of(loss: Discrepancy) -> list["Batch"]:
+    """One for each hypothesis. Unless the discrepancy depends on f, they share what they can."""
+    import numpy as np
+
+    sample, hypotheses, levels = loss.sample, loss.setting.hypotheses, loss.setting.truth.levels
+    assert sample is not None
+    outcomes = sum(len(row) for level in levels for row in level.rows)
+    if outcomes * len(hypotheses) ** (1 + loss.depends_on_f) > MAX_SCORES:
+        raise LimitError(
+            f"{len(hypotheses):,} hypotheses on {outcomes:,} outcomes are past the limit of {MAX_SCORES:,} "
+            "discrepancies. Use a smaller H or class."
+        )
+
+    @cache
+    def discrepancies(h: int, f: Hypothesis, pair: int) -> Array:
+        exact = [[sample(h, f, g, pair, outcome) for g in hypotheses] for outcome in levels[h].rows[pair]]
+        if max(abs(x) for row in exact for x in row) > _LARGEST_LOSS:
+            raise LimitError(
+                "bilin-ucb runs in floats, so values must be at most 10^100 in size. Rescale them."
+            )
+        return np.array(exact, dtype=float)
+
+    def batch(f: Hypothesis) -> Batch:
+        return Batch(
+            loss, f, lambda h, pair: discrepancies(h, f if loss.depends_on_f else hypotheses[0], pair)
+        )
+
+    alike: dict[Hashable, Hypothesis] = {}
+    keys = [
+        f if loss.depends_on_f else tuple(tuple(f.visits(h)) for h in range(len(levels))) for f in hypotheses
+    ]
+    return list(map(cache(batch), map(alike.setdefault, keys, hypotheses)))
 
 
 class Batch:
@@ -20,32 +56,26 @@ class Batch:
     `scores[h, slot]` holds every hypothesis's discrepancy, and then an unbiased estimate of f's reward.
     """
 
-    def __init__(self, loss: Discrepancy, f: Hypothesis) -> None:
+    def __init__(self, loss: Discrepancy, f: Hypothesis, discrepancies: Callable[[int, int], Array]) -> None:
         import numpy as np
 
-        assert loss.sample is not None
         self._f, self._uniform, self._levels = f, loss.uniform, loss.setting.truth.levels
-        possible = [
-            [
-                (pair, o, p * o.probability)
-                for pair, p in f.visits(h, loss.uniform).items()
-                for o in level.rows[pair]
-            ]
-            for h, level in enumerate(self._levels)
-        ]
-        self.chances = np.zeros((len(possible), max(map(len, possible)) + 1))
+        visits = [f.visits(h, loss.uniform) for h in range(len(self._levels))]
+        width = max(
+            sum(len(level.rows[p]) for p in each) for level, each in zip(self._levels, visits, strict=True)
+        )
+        self.chances = np.zeros((len(visits), width + 1))
         self.scores = np.zeros((*self.chances.shape, len(loss.setting.hypotheses) + 1))
-        self._slots: dict[Hashable, int] = {}
-        for h, samples in enumerate(possible):
-            for slot, (pair, outcome, chance) in enumerate(samples):
-                scores = [loss.sample(h, f, g, pair, outcome) for g in loss.setting.hypotheses]
-                scores.append(outcome.reward * (importance(h, f, pair) if loss.uniform else 1))
-                if max(map(abs, scores)) > _LARGEST_LOSS:
-                    raise LimitError(
-                        "bilin-ucb runs in floats, so values must be at most 10^100 in size. Rescale them."
-                    )
-                self.chances[h, slot], self.scores[h, slot] = float(chance), [float(x) for x in scores]
-                self._slots[h, pair, outcome.reward, self._successor(h, outcome)] = slot
+        self._first_slot: dict[tuple[int, int], int] = {}
+        for h, level in enumerate(self._levels):
+            end = 0
+            for pair, chance in visits[h].items():
+                row, weight = level.rows[pair], importance(h, f, pair) if loss.uniform else 1
+                self._first_slot[h, pair] = first = end
+                end += len(row)
+                self.chances[h, first:end] = [float(chance) * float(o.probability) for o in row]
+                self.scores[h, first:end, :-1] = discrepancies(h, pair)
+                self.scores[h, first:end, -1] = [weight * float(o.reward) for o in row]
 
     def counted(self, rng: Any, m: int, trials: int) -> Array:
         """Each trial's counts, drawn at once from their multinomial law, so that m may be huge."""
@@ -75,7 +105,9 @@ class Batch:
             if pair is None or (self._uniform and h == last):
                 pair = pairs[rng.integers(len(pairs))]
             reward, state = episodes.step(level.pairs[pair][1])
-        return self._slots[last, pair, reward, state]
+        assert pair is not None
+        seen = [(outcome.reward, self._successor(last, outcome)) for outcome in level.rows[pair]]
+        return self._first_slot[last, pair] + seen.index((reward, state))
 
     def _successor(self, h: int, outcome: Outcome) -> State | None:
         """As the query model shows it: None where the episode is over."""

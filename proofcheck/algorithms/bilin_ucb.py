@@ -44,7 +44,8 @@ def run_bilin_ucb(request: Request) -> Measured:
     problem, options = problem_of(request), request.options
     by_constraint, horizon = options["rule"] == "constraint", problem.environment.horizon
     m = _count(options, "m", 10**9 if by_constraint else 10)
-    budgets.refuse_past_budget(m, "Give a smaller m=.", budgets.MAX_BATCH)
+    if m > budgets.MAX_BATCH:
+        raise LimitError("a batch is limited to 2^53 samples. Give a smaller m=.")
     guarantee = problem.guarantee(m)
     rounds = _count(options, "rounds", guarantee.rounds if by_constraint else len(problem.hypotheses))
     if rounds > MAX_ROUNDS or _work(problem, rounds, request.trials) > MAX_WORK:
@@ -131,7 +132,7 @@ def _learn(problem: Problem, plan: _Plan, request: Request) -> Iterator[tuple[in
     for t in range(1, plan.rounds + 1):
         chosen = plan.choose(squares)
         for f in sorted(set(chosen.tolist())):
-            trials, batch = np.flatnonzero(chosen == f), problem.batch(f)
+            trials, batch = np.flatnonzero(chosen == f), problem.batches[f]
             if plan.episodes is None:
                 counts = batch.counted(rng, plan.m, len(trials))
             else:

@@ -3,27 +3,26 @@
 import math
 import random
 from bisect import bisect_left
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import gmpy2
 from gmpy2 import mpq
 
 from proofcheck.algorithms import budgets
-from proofcheck.algorithms.batches import Batch
+from proofcheck.algorithms.batches import batches_of
 from proofcheck.algorithms.catalogue import Request
 from proofcheck.algorithms.environment import Environment
 from proofcheck.conditions.analysis import Analysis
 from proofcheck.conditions.feature_span import listed_features
 from proofcheck.conditions.linear import spans_of
 from proofcheck.conditions.matrices import models, require_mdp, sparse
-from proofcheck.engines.explicit.clock import Deadline
+from proofcheck.engines.explicit.clock import NEVER
 from proofcheck.errors import InputError, Undecided
 from proofcheck.exact import ONE
 from proofcheck.linear_algebra import dot
 from proofcheck.structure.bilinear import embedding, is_bilinear
 from proofcheck.structure.discrepancies import Discrepancy, discrepancy
-from proofcheck.structure.factorisation import require_time
 from proofcheck.structure.hypotheses import Setting, declares_class, refuse_large_class, setting_of, settings
 
 
@@ -46,35 +45,25 @@ class Problem:
     ) -> None:
         import numpy as np
 
-        deadline = Deadline.after(analysis.seconds)
+        self.batches = batches_of(loss)
         self.environment, self.loss, self.hypotheses = environment, loss, loss.setting.hypotheses
         self.optimal_value = environment.optimal_value
-        self.is_bilinear = is_bilinear(analysis, loss, deadline)
+        self.is_bilinear = is_bilinear(analysis, loss, NEVER)
         failure = (
             "The class lacks Q* or is not bilinear, so this run is outside the theorem. `classify` shows why."
         )
         self.notes = [*notes, *([] if self.is_bilinear else [failure])]
-        # Hypotheses with one greedy policy collect the same data, unless the discrepancy tells them apart.
-        shared: dict[Hashable, Batch] = {}
-        self._batches = []
-        for f in self.hypotheses:
-            key = f if loss.depends_on_f else tuple(tuple(f.visits(h)) for h in range(environment.horizon))
-            if key not in shared:
-                require_time(deadline)
-                shared[key] = Batch(loss, f)
-            self._batches.append(shared[key])
         self.claimed_values = np.array([float(each.claimed_value) for each in self.hypotheses])
-        self.batch_size = max(b.chances.size + b.scores.size // 50 for b in shared.values())
-        self._range = max(environment.horizon, *(np.abs(b.scores[:, :, :-1]).max() for b in shared.values()))
-        embeddings = [embedding(matrix, deadline) for matrix in loss.matrices(deadline)]
+        self.batch_size = max(b.chances.size + b.scores.size // 50 for b in set(self.batches))
+        self._range = max(
+            environment.horizon, *(np.abs(b.scores[:, :, :-1]).max() for b in set(self.batches))
+        )
+        embeddings = [embedding(matrix, NEVER) for matrix in loss.matrices(NEVER)]
         self.dimension = max(len(x[0]) for x, _ in embeddings)
         # ln(B_X^2 B_W^2), in which huge or tiny lengths do no harm.
         lengths = [max(dot(v, v) for both in embeddings for v in both[side]) for side in (0, 1)]
         self._log_lengths = float(gmpy2.log(lengths[0] * lengths[1]))
         self._confidence = float(gmpy2.log(len(self.hypotheses) * environment.horizon / delta))
-
-    def batch(self, f: int) -> Batch:
-        return self._batches[f]
 
     def guarantee(self, m: int) -> Guarantee:
         """Agarwal, Jiang, Kakade and Sun (2022), Theorem 9.16, for discrepancies of at most `_range` in size.

@@ -15,7 +15,7 @@ from proofcheck.model.construction import Instance
 from proofcheck.results import Finding, Result
 from proofcheck.verdicts import Bracket, Proved, Refuted, Spread, Verdict
 
-MAX_DIMENSION = 8
+MAX_DIMENSION = 5
 MAX_HORIZON = 200
 
 _CONVEX = "a convex quadratic whose u-block is positive definite has a convex quadratic as its minimum over u"

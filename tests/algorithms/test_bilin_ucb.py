@@ -50,7 +50,7 @@ def test_episodes_and_counts_both_estimate_the_exact_discrepancies(name):
     given, rng = problem(name), np.random.default_rng(0)
     f, size = len(given.hypotheses) - 1, len(given.hypotheses)
     exact = [[float(matrix[f].get(g, 0)) for g in range(size)] for matrix in given.loss.matrices(NEVER)]
-    batch = given.batch(f)
+    batch = given.batches[f]
     counted = batch.means(batch.counted(rng, 10**12, 1), 10**12)[0]
     played = batch.means(batch.played(rng, 2000, Episodes(given.environment, 0))[None], 2000)[0]
     assert np.allclose(counted[:, :-1], exact, atol=1e-4)
