@@ -28,7 +28,7 @@ Table = Mapping[str, Sequence[Sequence[int | Fraction]]]  # each state's feature
 
 EVEN: Table = {"s": [[1], [1]], "x": [[1], [0]], "y": [[HALF], [0]]}
 UNEVEN: Table = {**EVEN, "s": [[1], [HALF]]}
-LEVELS = [[-1], [ratio(3, 4)], [1]]
+GRID: Sequence[Sequence[int | Fraction]] = [[-1], [ratio(3, 4)], [1]]
 
 
 def listed(table: Table) -> Callable[[int, State, int], Sequence[int | Fraction]]:
@@ -75,7 +75,7 @@ def two_steps(
 @construction(source=SLIDES)
 def linear_mdp() -> Family:
     """A linear MDP of rank 1, with two candidate features and a grid of weights."""
-    claims = [
+    claims: list[Claim | NotChecked] = [
         *verdicts(linear_mdp=True, complete=True, q_star=True, all_policies=True),
         Claim("feature-selection", condition.feature_selection("even")),
         Claim("other-candidate", condition.feature_selection("uneven"), expected="refuted"),
@@ -111,14 +111,14 @@ def linear_mdp() -> Family:
             consequence="No result changes.",
         ),
     ]
-    structure = Structure(candidates={"even": listed(EVEN), "uneven": listed(UNEVEN)}, weights=LEVELS)
+    structure = Structure(candidates={"even": listed(EVEN), "uneven": listed(UNEVEN)}, weights=GRID)
     return two_steps(EVEN, claims, structure, by_chance=True)
 
 
 @construction(source=SLIDES)
 def complete_only() -> Family:
     """Linear Bellman complete, yet no linear MDP, and some policy's Q is not linear."""
-    claims = [
+    claims: list[Claim | NotChecked] = [
         *verdicts(linear_mdp=False, complete=True, q_star=True, all_policies=False),
         Claim("bilinear-data-reuse", condition.data_reuse & (quantity.bilinear_dimension == 1)),
         Claim("bilinear-regret", condition.bilinear_regret),
@@ -131,7 +131,7 @@ def complete_only() -> Family:
             consequence="No result changes.",
         ),
     ]
-    return two_steps(UNEVEN, claims, Structure(weights=LEVELS))
+    return two_steps(UNEVEN, claims, Structure(weights=GRID))
 
 
 @construction(source=SLIDES)

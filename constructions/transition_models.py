@@ -62,7 +62,8 @@ def mixture(theta: Fraction = ratio(3, 4)) -> Family:
 
 def observed(second: Sequence[Fraction], discrepancy: str, claims: Sequence[Claim | NotChecked]) -> Family:
     """Each action draws x, x2 or y from its own distribution. There action 0 pays 1, 1 or 1/2."""
-    names, first = ("x", "x2", "y"), (ratio(1, 3), ratio(2, 3), 0)
+    names = ("x", "x2", "y")
+    first: Sequence[Fraction | int] = (ratio(1, 3), ratio(2, 3), 0)
 
     def model(rewards: Sequence[Fraction | int]) -> Step:
         def step(h: int, state: str, action: int, secret: None, member: None) -> Outcomes:
@@ -74,7 +75,7 @@ def observed(second: Sequence[Fraction], discrepancy: str, claims: Sequence[Clai
 
         return step
 
-    models = {rewards: model(rewards) for rewards in itertools.product((HALF, 1), repeat=3)}
+    models = {rewards: model(rewards) for rewards in itertools.product((HALF, Fraction(1)), repeat=3)}
     return Family(
         horizon=2,
         actions=2,
@@ -108,8 +109,8 @@ def aggregation_only() -> Family:
         "The exception is state-action aggregation.",
         consequence="The framework covers more than the slide says.",
     )
-    claims = [Claim("block-mdp", quantity.latent_states == 3), *bilinear(2), exception]
-    return observed((ratio(1, 4), ratio(1, 4), HALF), "q-residual", claims)
+    claims = [Claim("block-mdp", quantity.latent_states == 3), *bilinear(2)]
+    return observed((ratio(1, 4), ratio(1, 4), HALF), "q-residual", [*claims, exception])
 
 
 @construction(source=SLIDES)
