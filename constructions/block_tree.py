@@ -61,6 +61,7 @@ def block_tree(H: int = 64, block: int = 8, beta: Fraction = ratio(1, 10)) -> Fa
         return [
             Claim("nonnegative-rewards", quantity.least_reward >= 0, source="Section 3.1"),
             Claim("returns-at-most-one", quantity.largest_return <= 1, source="Section 3.1"),
+            Claim("no-variation", (quantity.xi_r == 0) & (quantity.xi_tr == 0), source="Condition 1"),
             Claim("optimal-values", quantity.optimal_value == 1, source="C"),
             Claim("uniform-policy", quantity.uniform_policy_value == uniform_value),
             Claim("weak-proximity", quantity.weak_alpha <= 0, source="Condition 2"),

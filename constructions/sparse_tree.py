@@ -1,4 +1,4 @@
-"""A tree with one rewarded leaf, from Kakade's lectures on generalization in reinforcement learning.
+"""A tree with one rewarded leaf, from Kakade's slides on generalization in reinforcement learning.
 
 A state is the actions so far. The last action of the secret word pays 1, and nothing else pays.
 The lower bound compares with `step` when it receives None for the secret: then nothing pays.
@@ -25,7 +25,7 @@ class Memory(NamedTuple):
     on_secret: bool = True  # the path so far spells the secret
 
 
-@construction(source="Kakade's lectures on generalization in reinforcement learning")
+@construction(source="Kakade's slides, part 0")
 def sparse_tree(H: int = 4, A: int = 2) -> Family:
     """A tree in which one of the A^H paths pays, so that even a generative model must try half of them."""
     require(H >= 1, "H must be at least 1.")

@@ -80,7 +80,9 @@ class Answers:
         try:
             return _valid("step", h, self.rules.outcomes(h, node, action, secret, member))
         except InputError as error:  # No engine meets this case, so the other claims stand.
-            raise Undecided(f"a query may name a state that its secret does not reach, and {error}") from None
+            raise Undecided(
+                f"a query may name a state that its secret does not reach, and {_one_line(error)}"
+            ) from None
 
     def transfer(
         self, h: int, support: Support, action: Hashable, letters: tuple[Letters, ...], other: Row
@@ -133,7 +135,7 @@ class Reference:
             )
         except InputError as error:
             raise Undecided(
-                f"{error}\n  It receives None for what it ignores: give a reference= that copes"
+                f"{_one_line(error)}. It receives None for what it ignores: give a reference= that copes"
             ) from None
         return _valid("the reference", h, row)
 
@@ -141,11 +143,17 @@ class Reference:
         try:
             return estimate(self.rules, self._oracle, h, node, None, member)
         except InputError as error:
-            raise Undecided(f"the reference has no oracle ({error}). Give reference_oracle=.") from None
+            raise Undecided(
+                f"the reference has no oracle ({_one_line(error)}). Give reference_oracle=."
+            ) from None
 
 
 def letters_of(secrets: Space, members: Space, h: int) -> Letters:
     return tuple(itertools.product(secrets.letters_at(h), members.letters_at(h)))
+
+
+def _one_line(error: InputError) -> str:
+    return " ".join(str(error).split())
 
 
 def _valid(role: str, h: int, row: Row) -> Row:

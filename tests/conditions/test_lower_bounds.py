@@ -174,6 +174,14 @@ def test_oracle_calls_count_as_queries():
     assert (difference.lower, difference.witness["query"]) == (mpq(1, 2), "the oracle")
 
 
+def test_a_reference_may_have_its_own_oracle():
+    analysis = analyse(sparse(6, oracle=lambda h, memory, secret, member: secret * 0))
+    with pytest.raises(Undecided, match="reference_oracle="):
+        rule.query_lower_bound(analysis)
+    assert rule.query_lower_bound(analysis, reference_oracle=lambda *case: 0).lower == 31
+    assert rule.query_lower_bound(analysis, reference_oracle=lambda *case: 1).lower == 1
+
+
 def test_only_the_strong_model_can_ask_at_a_state_that_no_episode_reaches():
     tree = sparse(8).step
 
