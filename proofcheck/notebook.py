@@ -15,7 +15,7 @@ _MOST_THETAS = 20
 
 def result_html(result: Result) -> str:
     thetas = theta_cases(result.claims)
-    omitted = [f"Of {len(thetas)} thetas, the first {_MOST_THETAS} are shown."] * (len(thetas) > _MOST_THETAS)
+    omitted = [f"The first {_MOST_THETAS} of {len(thetas)} thetas."] if len(thetas) > _MOST_THETAS else []
     numbers = [[cell(name), number_cell(number)] for name, number in result._numbers.items()]
     formulas = [[cell(name), formula_cell(each)] for name, each in result.formulas.items()]
     tables = [

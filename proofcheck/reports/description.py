@@ -71,14 +71,16 @@ def _shape(instance: Instance) -> list[tuple[str, str]]:
     rules = Rules(instance)
     family = rules.family
     facts = [("horizon", brief(family.horizon or "infinite"))]
-    facts += [("discount", brief(rules.discount))] * (rules.discount != 1)
+    facts += [("discount", brief(rules.discount))] if rules.discount != 1 else []
     facts += [("secrets", _space(rules.secrets)), ("members", _space(rules.members))]
     if isinstance(instance._model, TabularModel):
         return facts + _size(instance._model)
     facts.append(("actions", "by level and state" if callable(family.actions) else brief(family.actions)))
     if isinstance(family.features, NearOrthogonal):
         facts.append(("features", f"near-orthogonal, with overlap at most {brief(family.features.overlap)}"))
-    return facts + [("features", "listed")] * callable(family.features)
+    elif family.features:
+        facts.append(("features", "listed"))
+    return facts
 
 
 def _space(space: Space) -> str:
@@ -123,4 +125,4 @@ def _thetas(setting: Setting, effort: Effort) -> list[str]:
         named = {"theta": "theta", "unit": "of norm 1", "margin": "margin"}
         lines += table((f"  {label}", brief(case[key], 200)) for key, label in named.items() if key in case)
     more = len(cases) - _MOST_THETAS
-    return lines + [f"{more} more are under `proofcheck check --json`."] * (more > 0)
+    return [*lines, f"{more} more are under `proofcheck check --json`."] if more > 0 else lines

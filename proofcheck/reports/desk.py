@@ -6,12 +6,13 @@ returns the table. So the builders stay plain code, and all the costly work can 
 
 import sys
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
-from concurrent.futures import as_completed
+from concurrent.futures import BrokenExecutor, as_completed
 from typing import Any, NamedTuple, TypeVar
 
 from tqdm import tqdm
 
 from proofcheck.algorithms.statistics import CAN_FORK, call_inherited, forked_pool
+from proofcheck.errors import Undecided
 
 
 class Effort(NamedTuple):
@@ -86,5 +87,7 @@ def _answers(questions: Sequence[Question], effort: Effort, jobs: int) -> Iterat
         for future in as_completed([pool.submit(call_inherited, position) for position in positions]):
             position, found = future.result()
             yield questions[position], found
+    except BrokenExecutor:
+        raise Undecided("a worker process died, perhaps for lack of memory. Try --jobs 1.") from None
     finally:
         pool.shutdown(cancel_futures=True)

@@ -26,7 +26,7 @@ def plotted(plot: Plot) -> Pictures:
     """Curves without points are left out, and so is a plot without a curve of two."""
     curves = tuple(curve for curve in plot.curves if curve.points)
     is_worth_drawing = any(len(curve.points) > 1 for curve in curves)
-    return (yield [ask(_plot, plot._replace(curves=curves))] * is_worth_drawing)
+    return (yield [ask(_plot, plot._replace(curves=curves))] if is_worth_drawing else [])
 
 
 def counterexamples(setting: Setting, *ids: str) -> Pictures:
@@ -66,10 +66,14 @@ def _automaton(effort: Effort, setting: Setting) -> Picture | None:
 
 
 def _counterexample(effort: Effort, name: str, setting: Setting, claim_id: str) -> Picture | None:
-    from proofcheck.reports.pictures.instances import draw_counterexample
+    from proofcheck.reports.pictures.counterexamples import draw_counterexample
 
-    finding = decided(effort, setting, (claim_id,))[claim_id]
-    return draw_counterexample(name, setting, finding) if isinstance(finding.verdict, Refuted) else None
+    verdict = decided(effort, setting, (claim_id,))[claim_id].verdict
+    return (
+        draw_counterexample(name, setting, claim_id, verdict.witness)
+        if isinstance(verdict, Refuted)
+        else None
+    )
 
 
 def _plot(effort: Effort, plot: Plot) -> Picture:

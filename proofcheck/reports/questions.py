@@ -11,7 +11,7 @@ from proofcheck.api.classifying import classify
 from proofcheck.api.proving import prove
 from proofcheck.api.running import run
 from proofcheck.conditions.analysis import Analysis
-from proofcheck.errors import InputError, LimitError, Undecided
+from proofcheck.errors import InputError, Undecided
 from proofcheck.exact import is_exact, jsonable
 from proofcheck.referee.docket import gather
 from proofcheck.referee.hearing import hear
@@ -55,7 +55,7 @@ def measured(effort: Effort, setting: Setting, *names: str) -> dict[str, Spread 
     }
     numbers: dict[str, Spread | None] = dict.fromkeys(wanted)
     for name, use in wanted.items():
-        with suppress(Undecided, LimitError):
+        with suppress(Undecided, InputError):  # A fault at a size that the user did not name ends no report.
             numbers[name] = _bare(judge.number(use))
     judge.confirm_pure()
     return numbers

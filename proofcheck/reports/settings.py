@@ -12,6 +12,7 @@ from proofcheck.api.targets import load
 from proofcheck.errors import InputError
 from proofcheck.model.construction import Instance, parameter_text
 from proofcheck.model.language import Family
+from proofcheck.model.rules import Rules
 
 _PAIR = re.compile(r"([A-Za-z_][\w.]*)=([^=]*)")
 
@@ -46,7 +47,7 @@ class Setting:
     @property
     def exists(self) -> bool:
         try:
-            return bool(self.instance)
+            return not self.is_family or bool(Rules(self.instance))  # which also reads secret=
         except InputError:
             return False
 

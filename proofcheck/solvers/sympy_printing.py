@@ -9,7 +9,7 @@ from sympy.printing.mathml import MathMLPresentationPrinter
 
 
 class _CorePrinter(MathMLPresentationPrinter):
-    """Browsers know only MathML Core, in which a product of a sum needs no more than these rows."""
+    """sympy writes cases with a tag that browsers have dropped."""
 
     def _print_Piecewise(self, expression: Any) -> Any:
         row, table = self.dom.createElement("mrow"), self.dom.createElement("mtable")
@@ -29,7 +29,10 @@ class _CorePrinter(MathMLPresentationPrinter):
 
 
 def latex_and_mathml(expression: Any) -> tuple[str, str]:
-    return sympy.latex(expression), _CorePrinter().doprint(expression)
+    words = (symbol for symbol in expression.free_symbols if sympy.latex(symbol) == symbol.name)
+    names = {symbol: rf"\mathit{{{symbol.name}}}" for symbol in words if len(symbol.name) > 1}
+    mathml = _CorePrinter().doprint(expression).replace("<mo>-</mo>", "<mo>&#x2212;</mo>")
+    return sympy.latex(expression, symbol_names=names), mathml
 
 
 def value_at(expression: Any, parameters: Mapping[str, Any]) -> Fraction | None:

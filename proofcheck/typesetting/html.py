@@ -33,7 +33,7 @@ nav a { margin-right: 1em; white-space: nowrap; }
 table { font-size: 14px; }
 img { max-width: 100%; margin: 1em 1em 1em 0; vertical-align: top; }
 """
-_SHORT = 22
+_SHORT_PHRASE, _SHORT_WORD = 22, 32
 
 
 def text(words: str) -> str:
@@ -80,8 +80,9 @@ def _cell(cell: Cell) -> str:
     content = "".join(text(part) if isinstance(part, str) else _math(part) for part in cell.parts)
     if cell.evidence:
         content += f'&nbsp;<abbr title="{cell.evidence.value}">{cell.evidence.mark}</abbr>'
-    length = sum(len(part) for part in cell.parts if isinstance(part, str))
-    classes = f"{'short' if length <= _SHORT else 'long'} {cell.tone}".strip()
+    words = "".join(part for part in cell.parts if isinstance(part, str))
+    is_short = len(words) <= (_SHORT_PHRASE if " " in words else _SHORT_WORD)
+    classes = f"{'short' if is_short else 'long'} {cell.tone}".strip()
     return f'<td class="{classes}">{content}</td>'
 
 

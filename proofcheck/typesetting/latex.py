@@ -35,7 +35,7 @@ _ACCENTS = frozenset("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327")
 _LONG_WORD = re.compile(r"[^\s_-]{14}(?=[^\s_-]{4})")
 
 # In characters (half an em) and lines of \scriptsize type. The standard classes' page is the narrow one.
-_NARROW_LINE, _WIDE_LINE, _HALF_PAGE, _GAP, _LONGEST_WORD = 84, 125, 25, 1.5, 16
+_NARROW_LINE, _WIDE_LINE, _PAGE, _GAP, _LONGEST_WORD = 84, 125, 36, 1.5, 16
 
 
 def escape(text: str) -> str:
@@ -82,7 +82,9 @@ def document_latex(title: str, chapters: Sequence[Chapter]) -> str:
         lines += [rf"\section{{{escape(chapter.title)}}}", escape(chapter.introduction), ""]
         for item in chapter.contents:
             if isinstance(item, Picture):
-                lines += [rf"\noindent\includegraphics[scale=.7]{{../pictures/{item.name}.pdf}}", ""]
+                lines.append(
+                    rf"\noindent\includegraphics[width=.49\linewidth]{{../pictures/{item.name}.pdf}}"
+                )
             else:
                 lines += [rf"\subsection*{{{escape(item.title)}}}", escape(item.note), r"\par\smallskip"]
                 lines += [rf"\input{{{item.name}.tex}}", ""]
@@ -143,7 +145,7 @@ def _pages(rows: Sequence[Sequence[Cell]], widths: Sequence[float]) -> Iterator[
     first, used = 1, 0
     for position, row in enumerate(rows[1:], 1):
         height = max(math.ceil(_length(cell) / (width or 1)) for cell, width in zip(row, widths, strict=True))
-        if used and used + height > _HALF_PAGE:
+        if used and used + height > _PAGE:
             yield first, position
             first, used = position, 0
         used += height

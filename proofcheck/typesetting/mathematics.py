@@ -22,7 +22,7 @@ def number(value: Any) -> Math:
     """An exact number, or a float, which is always marked as rounded."""
     if isinstance(value, float):
         return _rounded(f"{value:.6g}", f"{value:.4g}")
-    exact, brief = full_text(value), short_text(value, 19)
+    exact, brief = full_text(value), short_text(value, 14)
     if brief == "~1.0" and value < 1:  # a probability whose distance from 1 is what matters
         rest = number(1 - value)
         return Math(

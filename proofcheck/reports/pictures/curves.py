@@ -4,7 +4,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from proofcheck.reports.pictures.canvas import COLOURS, literal, picture
-from proofcheck.reports.plots import Plot
+from proofcheck.reports.plots import Curve, Plot
 from proofcheck.typesetting.tables import Picture
 
 _STROKES = {"sampled": "o-", "exact": "s-", "bound": "--", "printed": ":"}
@@ -12,8 +12,9 @@ _STROKES = {"sampled": "o-", "exact": "s-", "bound": "--", "printed": ":"}
 
 def draw_plot(plot: Plot) -> Picture:
     def draw(axes: Axes) -> None:
-        for position, curve in enumerate(plot.curves):
-            colour = COLOURS[position % len(COLOURS)]
+        subjects = list(dict.fromkeys(map(_subject, plot.curves)))
+        for curve in plot.curves:
+            colour = COLOURS[subjects.index(_subject(curve)) % len(COLOURS)]
             xs, ys = zip(*curve.points, strict=True)
             label = literal(curve.label + (" (sampled)" if curve.kind == "sampled" else ""))
             axes.plot(xs, ys, _STROKES[curve.kind], color=colour, markersize=3.5, label=label)
@@ -31,3 +32,8 @@ def draw_plot(plot: Plot) -> Picture:
         axes.grid(color="#eeeeee")
 
     return picture(plot.name, plot.title, (6.2, 4.3), draw)
+
+
+def _subject(curve: Curve) -> str:
+    """The curves "X" and "X: bound" share a colour."""
+    return curve.label.partition(":")[0]

@@ -16,7 +16,7 @@ MANY_BLOCKS = built_in("block-tree", H=270, block=6, beta="1/50")
 
 FAMILIES = (TREE, CHAINS, BLOCK_TREE, LADDER, SHORTCUT)
 SETTINGS = (TREE, CHAINS, BLOCK_TREE, MANY_BLOCKS, LADDER, SHORTCUT, LEMMA_1, LEMMA_2, LEMMA_3, THEOREM_2)
-PROVED = (*FAMILIES, LEMMA_1, LEMMA_2, LEMMA_3, THEOREM_2)
+PROVED = (TREE, CHAINS, BLOCK_TREE, LEMMA_1, THEOREM_2)
 HORIZONS = {
     TREE: (36, 48, 64, 96, 128),
     CHAINS: (12, 32, 64, 96, 128),
@@ -38,6 +38,9 @@ _META = ("test-query-lower-bound", "training-lower-bound", "query-exponent-print
 _OF_THE_FAMILIES = "A definition: the status is that of the families that are said to meet it."
 _SEARCHED = (
     "z3 exhausts small families, and a seeded search tries larger ones. Nothing is proved at other sizes."
+)
+_IN_STEPS = (
+    "z3 exhausts small families, and proves the algebraic steps for all sizes. That they add up is assumed."
 )
 
 STATEMENTS = (
@@ -94,7 +97,7 @@ STATEMENTS = (
             (TREE, ["simulation-lemma"]),
             (CHAINS, ["simulation-lemma"]),
         ],
-        limits=_SEARCHED,
+        limits=_IN_STEPS,
     ),
     Statement(
         "Theorem 1",
@@ -120,7 +123,7 @@ STATEMENTS = (
             (LADDER, ["alpha-term-needed"]),
         ],
         _GENRL,
-        limits=_SEARCHED,
+        limits=_IN_STEPS,
     ),
     Statement(
         "Lemma 2",

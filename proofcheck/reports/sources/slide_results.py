@@ -115,8 +115,11 @@ def curves() -> list[Pictures]:
 
 
 def _beside(run: Run, figure: str, bound: str) -> list[Cell]:
-    remarks = ["The bound is vacuous."] * (bool(run.figures.get("vacuous")) and bound.endswith("bound"))
-    remarks += ["This run is outside the theorem."] * (run.figures.get("hypotheses_hold") is False)
+    caveats = {
+        "The bound is vacuous.": run.figures.get("vacuous") and bound.endswith("bound"),
+        "This run is outside the theorem.": not run.figures.get("hypotheses_hold", True),
+    }
+    remarks = [words for words, applies in caveats.items() if applies]
     computed = cell(run[bound], evidence=Evidence.INSTANCE)
     return [
         cell(run["trials"]),

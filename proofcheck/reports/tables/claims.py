@@ -9,7 +9,7 @@ from proofcheck.reports.settings import Setting
 from proofcheck.results import Finding
 from proofcheck.typesetting.findings import facts_parts, holds_everywhere, number_cell, verdict_cell
 from proofcheck.typesetting.tables import Cell, Evidence, Table, cell
-from proofcheck.verdicts import Refuted, Unknown
+from proofcheck.verdicts import Proved, Refuted, Unknown
 
 
 def targets_table(settings: Sequence[Setting]) -> Work[Table]:
@@ -93,8 +93,9 @@ def _number(finding: Finding) -> Cell:
 
 def _for_all_parameters(dossier: Dossier, finding: Finding) -> Cell:
     general = dossier.general_finding(finding.id)
-    if holds_everywhere(general):
-        return cell("proved", evidence=Evidence.ALL, locked="proved", tone="proved")
+    if general and isinstance(general.verdict, Proved) and holds_everywhere(general):
+        caveat = ", with assumptions" if general.verdict.assumes else ""
+        return cell("proved", caveat, evidence=Evidence.ALL, locked="proved", tone="proved")
     if general and isinstance(general.verdict, Refuted):
         return cell("refuted", evidence=Evidence.INSTANCE, locked="refuted", tone="refuted")
     return cell(locked=None)

@@ -17,7 +17,7 @@ _CLAIMS = {
     "SIO(a)": "linear-realizability",
 }
 _LEAST_PARAMETERS = ("xi_r", "xi_tr", "weak_alpha", "strong_alpha")
-_LONGEST_FORMULA = 40
+_LONGEST_FORMULA = 30
 
 
 def conditions_table(settings: Sequence[Setting]) -> Work[Table]:
@@ -87,5 +87,6 @@ def _with_closed_form(dossier: Dossier, name: str) -> Cell:
     value = dossier.result.quantities[name]
     if value is None or value_at(closed, dossier.result.parameters) != value:
         return shown
-    parts = (formula(closed), " = ", *shown.parts) if closed.free_symbols else shown.parts
+    sign = " " if shown.brief.startswith("≈") else " = "
+    parts = (formula(closed), sign, *shown.parts) if closed.free_symbols else shown.parts
     return replace(shown, parts=parts, evidence=Evidence.ALL)

@@ -55,7 +55,7 @@ def queries_table(series: Series, printed: Mapping[Setting, Printed] | None = No
         "target's claim. The matching algorithm needs at most its figure. The factor is the second over the first."
     )
     columns = ["target", "size", "lower bound", "matching algorithm", "its success", "factor"]
-    columns += ["as printed"] * bool(printed)
+    columns += ["as printed"] if printed else []
     return Table("queries", "Query lower bounds against upper bounds", columns, rows, note, keys=2)
 
 
