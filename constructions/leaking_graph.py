@@ -384,12 +384,13 @@ def claims_on_cost(H: int, m: int, gamma: Fraction, rank: int, gap: Fraction) ->
     survives, g = power(3 * gamma, H - 1), ratio(2, m - 2)
     c = ratio(1 - survives, (1 - 3 * gamma) * m) + survives
     at_least = (ratio(1, 2) - g) * min((1 - 3 * gamma) * m, 1 / survives) / 2
+    as_queries = quantity.episode_lower_bound.named("query_lower_bound")  # An episode costs at least 1.
     return [
         Claim("episode-difference", quantity.episode_difference.named("c") == c, source="Lower bound"),
         Claim("blind-opening", quantity.blind_opening.named("g") == g, source="Lower bound"),
         Claim(
             "query-lower-bound",
-            quantity.episode_lower_bound >= at_least,
+            (quantity.episode_lower_bound >= at_least) & (as_queries >= at_least),
             source="Lower bound",
             says="Coming within half the gap of optimal takes on the order of min(m, (3 gamma)^-H) online episodes.",
         ),
