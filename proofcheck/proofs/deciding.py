@@ -1,5 +1,6 @@
 """Deciding one claim within one region of the parameters."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -74,6 +75,8 @@ def settle(prover: Prover, question: Question) -> tuple[Proof, bool]:
         ]
         goals += standing  # type: ignore[arg-type]
         uses += [plain_use(name) for name in ("xi_r", "xi_tr", *_NEEDS_NO_FORMULA)]
+    further = {"weak_alpha": ("min_optimal_value", "best_average_value"), "strong_alpha": _NEEDS_NO_FORMULA}
+    uses += [plain_use(name) for use in question.uses for name in further.get(use.name, ())]
     uses = list({use.variable.value: use for use in uses}.values())
     realization = prover.realization() if REALIZABLE.value in names_in(question.statement) else None
     attempt = Proof(
@@ -100,8 +103,6 @@ def _growing(prover: Prover, uses: Sequence[Use], goals: Sequence[Any]) -> Itera
     yield bounds
     bounds += [bound for goal in goals for bound in prover.bound_at(*goal)]
     yield bounds
-    if any(use.name in ("strong_alpha", "weak_alpha") for use in uses):
-        uses = [*uses, *map(plain_use, _NEEDS_NO_FORMULA)]
     yield bounds + [bound for use in uses if use.name in _NEEDS_NO_FORMULA for bound in prover.bounds(use)]
 
 
@@ -180,3 +181,5 @@ def _suspects(prover: Prover, question: Question, attempt: Proof | None) -> Iter
             continue
         yield from [] if model is None else [model]
     yield from prover.search.suspects
+    with contextlib.suppress(Undecided):
+        yield from filter(None, [prover.search.sample(prover.cuts, question.region)])

@@ -74,7 +74,8 @@ class Bound:
 
 @dataclass(frozen=True, eq=False)
 class Realization:
-    """Each level has at most one state with a mode in `spine`, and one action is optimal at all the others.
+    """The spine is the states before the level `until` whose mode is in `spine`. Each level has at most one,
+    and one action is optimal at all its other states.
 
     `thetas[a][b]` is (t, x1, x2, ...), for theta = [t z, x1, x2, ...] with the z of the spine's state.
     It makes a the only greedy action there, and b elsewhere.
@@ -82,6 +83,7 @@ class Realization:
 
     optimal: Table
     spine: tuple[int, ...]
+    until: Term
     thetas: tuple[tuple[tuple[Term, ...], ...], ...]
 
 

@@ -1,6 +1,7 @@
 """Closed forms of the reported quantities. Each is a bound that is proved from both sides."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from proofcheck.errors import Undecided
@@ -11,6 +12,7 @@ from proofcheck.proofs.prover import Prover
 from proofcheck.proofs.statements import Reader
 from proofcheck.proofs.wording import Wording
 from proofcheck.referee.docket import Docket
+from proofcheck.solvers.sympy_bridge import with_joined_powers
 from proofcheck.solvers.terms import Term, term
 
 
@@ -26,24 +28,22 @@ def closed_form(prover: Prover, use: Use) -> Term | None:
     return None
 
 
-def formulas_of(
-    provers: Sequence[Prover], readers: Sequence[Reader], dockets: Sequence[Docket]
-) -> dict[str, Any]:
-    """Those that are the same in all variants."""
-    first, *others = map(_formulas, provers, readers, dockets)
-    return {
-        name: formula for name, formula in first.items() if all(each.get(name) == formula for each in others)
-    }
-
-
-def _formulas(prover: Prover, reader: Reader, docket: Docket) -> dict[str, Any]:
-    wording, formulas = Wording(prover.search.session, prover.family.assumptions), {}
+def formulas_of(provers: Sequence[Prover], readers: Sequence[Reader], docket: Docket) -> dict[str, Any]:
+    """Those that are the same in all variants. Arguments may differ from case to case, so such calls get none."""
+    formulas = {}
     for name, quantity in docket.reported.items():
         call = quantity.inner if isinstance(quantity, Labelled) else quantity
-        try:
-            found = closed_form(prover, reader.use(call)) if isinstance(call, BuiltIn) else None
-        except Undecided:
-            continue
-        if found is not None:
-            formulas[name] = wording.formula(found)
+        if isinstance(call, BuiltIn) and not call.arguments:
+            found = map(partial(_formula, call), provers, readers)
+            if (first := next(found)) is not None and all(other == first for other in found):
+                formulas[name] = first
     return formulas
+
+
+def _formula(call: BuiltIn, prover: Prover, reader: Reader) -> Any:
+    try:
+        found = closed_form(prover, reader.use(call))
+    except Undecided:
+        return None
+    wording = Wording(prover.search.session, prover.family.assumptions)
+    return None if found is None else with_joined_powers(wording.formula(found))

@@ -13,7 +13,8 @@ DISTANCES = ("xi_r", "xi_tr", "weak_alpha", "strong_alpha", "simulation_gap")
 
 
 def plain_use(name: str) -> Use:
-    return Use(variable(f"#{name}"), name)
+    """The least and the largest optimal value are bounded as each optimal value is."""
+    return Use(variable(f"#{name}"), name.removeprefix("min_").removeprefix("max_"))
 
 
 def laws(family: SymbolicFamily, uses: Iterable[Use]) -> list[Term]:
@@ -27,6 +28,8 @@ def laws(family: SymbolicFamily, uses: Iterable[Use]) -> list[Term]:
         implies(family.members.count == 1, all_of(each == 0 for each in distances)),
         implies(least >= 0, all_of([strong <= largest, gap <= largest])),
     ]
+    # Some member loses at least the mean loss.
+    known.append(weak >= plain_use("min_optimal_value").variable - plain_use("best_average_value").variable)
     if any(use.name in ("simulation_bound", "simulation_gap") for use in uses):
         lemma = all_of([bound == family.horizon * (xi_r + xi_tr), gap <= bound])
         known.append(implies(any_of([standing, xi_tr == 0]), lemma))

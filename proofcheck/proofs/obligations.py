@@ -208,13 +208,20 @@ def realization_holds(ground: Ground, realization: Realization) -> Iterator[Obli
         """How many of these outcomes are states of the spine."""
         return term(sum(branch.place is not None and branch.place.mode in spine for branch in row))
 
-    yield Obligation("the spine's start", [], entries(family.start) <= 1)
+    is_fixed = names_in(realization.until) <= names_in(*family.parameters)
+    yield Obligation("the spine's start", [], all_of([is_fixed, entries(family.start) <= 1]))
     for modes in reach:
         mode = family.modes[modes[0]]
         rows_here = [dynamics.cases_with(mode, {ACTION.value: action}) for action in range(len(rows))]
         entering = total(if_else(case.guard, entries(case.branches), 0) for row in rows_here for case in row)
         goal = all_of(
-            [mode.actions == len(rows), implies(continues(family), entering <= int(modes[0] in spine))]
+            [
+                mode.actions == len(rows),
+                implies(
+                    all_of([continues(family), realization.until > LEVEL + 1]),
+                    entering <= int(modes[0] in spine),
+                ),
+            ]
         )
         yield Obligation(_named(family, "the spine", modes), here(family, reach, modes), goal)
     yield _shares_an_action(ground, realization, len(rows))
@@ -231,12 +238,13 @@ def _shares_an_action(ground: Ground, realization: Realization, actions: int) ->
     following, serves = dynamics.following_in(family, values), []
     for action in range(actions):
         optimal = []
-        for modes in (modes for modes in ground.reach if modes[0] not in realization.spine):
+        for modes in ground.reach:
+            is_off = realization.until <= LEVEL if modes[0] in realization.spine else term(True)
             mode = family.modes[modes[0]]
             worth = dynamics.action_value(
                 family, dynamics.cases_with(mode, {ACTION.value: action}), following
             )
-            claim = implies(all_of(here(family, ground.reach, modes)), worth >= values[modes[0]])
+            claim = implies(all_of([is_off, *here(family, ground.reach, modes)]), worth >= values[modes[0]])
             own = [*mode.slots, *([SECRET] if family.secrets.kind == "per-state" else [])]
             optimal.append(substitute(claim, {x.value: variable(f"{x.value} {action}", x.sort) for x in own}))
         serves.append(all_of(optimal))

@@ -34,7 +34,7 @@ class Untraced(Undecided):
 class Prover:
     def __init__(self, trace: Trace) -> None:
         self.trace, self.family = trace, trace.family
-        self.search = Search(trace.session, trace.family)
+        self.search = Search(trace.session, trace.family, trace.variant.defaults)
         self.cuts = level_cuts(self.family)
         self.reasons: dict[str, Undecided] = {}  # for each use, why a bound is missing
         self._known: dict[Hashable, Any] = {}
@@ -102,13 +102,17 @@ class Prover:
         try:
             return find("exact")
         except Undecided:
-            if side == "exact" or (side, backup.policy) == ("lower", "best"):
+            has_letters = {self.family.secrets.kind, self.family.members.kind} & {"word", "per-state"}
+            if side == "exact" or (side, backup.policy) == ("lower", "best") or not has_letters:
                 raise
         return find(side)
 
     def realization(self) -> Realization:
         return self._once(
-            "theta", lambda: find_realization(self.search, self.ground, self.table(Backup("best"), "exact"))
+            "theta",
+            lambda: find_realization(
+                self.search, self.ground, self.cuts, self.table(Backup("best"), "exact")
+            ),
         )
 
     def bounds(self, use: Use) -> list[Bound]:
@@ -179,7 +183,7 @@ class Prover:
             attempts = attempts if routes else []  # Without an admitted policy, the quantity has no meaning.
             attempts += [partial(self._extreme, use, "lower", make, route) for make, route in routes]
         for position, attempt in enumerate(attempts):
-            found += filter(None, [attempt()])
+            found.extend(filter(None, [attempt()]))
             if position == 0 and use.name in ("xi_r", "xi_tr", "strong_alpha") and not is_closed():
                 self._attempt(use, lambda: self._add_trails(use, found, is_closed))
             if is_closed():
@@ -210,7 +214,7 @@ class Prover:
             case ("optimal_value", _) | ("best_average_value", _) if (
                 self._single or use.name == "optimal_value"
             ):
-                return [one("best")]
+                return [one("best"), *(one(policy) for policy in self._policies if side == "lower")]
             case "best_average_value", "upper":
                 return [one("best"), *([one("best", True)] if averaged else [])]
             case "best_average_value", "lower":

@@ -1,6 +1,6 @@
 """SIO(a) for near-orthogonal features, where each level has at most one state that needs its own action."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from proofcheck.conditions.theta_common import canonical, unit_form, unknowns
@@ -12,7 +12,7 @@ from proofcheck.solvers.rewriting import is_constant, value_at
 from proofcheck.solvers.terms import Term, term
 
 
-def find_realization(search: Search, ground: Ground, optimal: Table) -> Realization:
+def find_realization(search: Search, ground: Ground, cuts: Sequence[Term], optimal: Table) -> Realization:
     features = ground.family.features
     if features is None:
         raise NoProof("`prove` has a method for NearOrthogonal features only")
@@ -26,8 +26,9 @@ def find_realization(search: Search, ground: Ground, optimal: Table) -> Realizat
         raise NoProof("the overlap is negative")
     actions = range(len(rows))
     thetas = tuple(tuple(_theta(search, overlap, rows, a, b) for b in actions) for a in actions)
-    for spine in sorted(set(_spines(ground)), key=lambda spine: (len(spine), spine)):
-        realization = Realization(optimal, spine, thetas)
+    spines = sorted(set(_spines(ground)), key=lambda spine: (len(spine), spine))
+    for spine, until in [((), term(0)), *((spine, cut) for spine in spines for cut in cuts)]:
+        realization = Realization(optimal, spine, until, thetas)
         try:
             search.confirm(obligations.realization_holds(ground, realization))
         except Failed:
@@ -37,12 +38,11 @@ def find_realization(search: Search, ground: Ground, optimal: Table) -> Realizat
 
 
 def _spines(ground: Ground) -> Iterator[tuple[int, ...]]:
-    """No mode; and each mode with all that can lead to it."""
+    """Each mode, with all that can lead to it."""
     leads = {
         mode: {move.places[0].mode for move in dynamics.moves(ground.family, [mode])}
         for (mode,) in ground.reach
     }
-    yield ()
     yield from (tuple(sorted(leading_to(mode, leads))) for mode in leads)
 
 

@@ -15,9 +15,17 @@ from proofcheck.proofs.equations import Equation
 from proofcheck.proofs.evidence import Ground
 from proofcheck.proofs.search import NoProof, Search, comparisons, cuts_of
 from proofcheck.proofs.sequences import Series, is_zero, value_of
-from proofcheck.solvers.rewriting import branch_at, distinct, first_of, names_in, substitute, value_at
+from proofcheck.solvers.rewriting import (
+    branch_at,
+    distinct,
+    first_of,
+    names_in,
+    rewrite,
+    substitute,
+    value_at,
+)
 from proofcheck.solvers.simplifying import coefficients, simplified
-from proofcheck.solvers.terms import Term, all_of, negation, term, variable
+from proofcheck.solvers.terms import Term, all_of, negation, term, total, variable
 
 _MOST_SAMPLES, _MOST_PEELED = 6, 4
 _LEFT = variable("#t", "Int")
@@ -34,6 +42,12 @@ def guess_by_recurrences(search: Search, ground: Ground, equation: Equation) -> 
         raise NoProof("the memory holds a counter")
     tests, cuts = [], [term(0), simplified(family.horizon)]
     for comparison in comparisons(equation.formulas):
+        # Where the level enters through inner comparisons alone, their cuts suffice.
+        outer = rewrite(
+            comparison, lambda each: total(each.arguments[1:]) if each.operator == "ite" else each
+        )
+        if LEVEL.value in names_in(comparison) - names_in(outer):
+            continue
         found = cuts_of(comparison) if LEVEL.value in names_in(comparison) else []
         if found is None:
             raise NoProof("a guard is not linear in the level")

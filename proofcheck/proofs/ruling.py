@@ -19,11 +19,12 @@ from proofcheck.proofs.realizing import described
 from proofcheck.proofs.replay import Replay
 from proofcheck.proofs.search import NoProof
 from proofcheck.proofs.statements import Reader
+from proofcheck.proofs.thresholds import holds_from
 from proofcheck.proofs.wording import Wording
 from proofcheck.referee.docket import Docket, gather
 from proofcheck.referee.hearing import finding_of
 from proofcheck.results import Finding, Result
-from proofcheck.solvers.z3_session import Session
+from proofcheck.solvers.z3_session import Session, Unsettled
 from proofcheck.verdicts import Proved, Refuted, Unknown, Verdict
 
 _SCOPE: Any = "all-parameters"
@@ -63,8 +64,8 @@ def rule(
         [],
     )
     for claim_id, cases in answers.items():
-        finding = _finding(cases)
-        lacks_method = all(isinstance(case.reason, NoProof) or case.holds for case in cases)
+        finding = _with_threshold(construction, _finding(cases), cases)
+        lacks_method = all(isinstance(case.reason, NoProof | Unsettled) or case.holds for case in cases)
         if (
             isinstance(finding.verdict, Unknown)
             and lacks_method
@@ -82,7 +83,7 @@ def rule(
         parameters=named,
         claims=tuple(findings),
         not_checked=tuple(unchecked.values()),
-        formulas=formulas_of(provers, readers, [listed[0] for _, listed in asked]),
+        formulas=formulas_of(provers, readers, dockets[0]),
         notes=_notes(construction, free, conditions),
         _details={"free": free, "side_conditions": conditions},
     )
@@ -160,6 +161,24 @@ def _finding(cases: Sequence[Answer]) -> Finding:
         verdict = Unknown(next(str(case.reason) for case in cases if case.reason), _SCOPE)
     claim = lead.question.claim
     return finding_of(replace(claim, statement=_wording(lead.prover).statement(claim.statement)), verdict)
+
+
+def _with_threshold(construction: Construction, finding: Finding, cases: Sequence[Answer]) -> Finding:
+    """A claim that fails at some parameters only may be an asymptotic one."""
+    verdict, case = finding.verdict, cases[0]
+    if (
+        len(cases) > 1
+        or case.proof
+        or not isinstance(verdict, Refuted)
+        or isinstance(case.question.statement, Undecided)
+    ):
+        return finding
+    text = holds_from(construction, case.prover, case.question)
+    return (
+        replace(finding, verdict=replace(verdict, witness={"holds from": text, **verdict.witness}))
+        if text
+        else finding
+    )
 
 
 def _assumed(cases: Iterable[Answer]) -> tuple[str, ...]:

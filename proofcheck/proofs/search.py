@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from proofcheck.engines.tracer.cases import LEVEL, SymbolicFamily
 from proofcheck.errors import Undecided
@@ -33,9 +33,13 @@ class Failed(NoProof):
 class Search:
     """`suspects` are parameters at which a guess failed or a special case arose: worth a concrete check."""
 
-    def __init__(self, session: Session, family: SymbolicFamily) -> None:
+    def __init__(self, session: Session, family: SymbolicFamily, defaults: Mapping[str, Any]) -> None:
         self.session, self.family = session, family
         self.suspects: list[Model] = []
+        used = names_in(family.horizon, *family.assumptions, *formulas_of(family))
+        self._idle = [
+            each == defaults[each.value] for each in family.parameters if each.value in defaults.keys() - used
+        ]
         self._samples: dict[str, Model | None] = {}
 
     def model(self, *assertions: Term) -> Model | None:
@@ -50,7 +54,7 @@ class Search:
             try:
                 model = self.model(*obligation.premises, negation(obligation.goal))
             except Undecided as reason:
-                raise Undecided(f"{reason} on {obligation.name}") from None
+                raise type(reason)(f"{reason} on {obligation.name}") from None
             if model is not None:
                 raise Failed(obligation, model)
 
@@ -65,7 +69,9 @@ class Search:
         integers = [each for each in self.family.parameters if each.sort == "Int"]
         limits = [all_of([abs(each) <= size for each in integers]) for size in reversed(_SIZES)]
         first, last = (limits[:-1], limits[-1:])
-        return self.session.prefer([*self.family.assumptions, *assertions], [*first, *wishes, *last])
+        return self.session.prefer(
+            [*self.family.assumptions, *assertions], [*self._idle, *first, *wishes, *last]
+        )
 
     def sample(self, cuts: Sequence[Term], *assertions: Term) -> Model | None:
         """Typical parameters: the cuts lie well apart, and no real parameter has a special value."""
@@ -112,7 +118,7 @@ def cuts_in(family: SymbolicFamily, formulas: Iterable[Term]) -> list[Term]:
 
 
 def level_cuts(family: SymbolicFamily) -> list[Term]:
-    ends = [term(0), simplified(family.horizon - 1), simplified(family.horizon)]
+    ends = [simplified(family.horizon), term(0), simplified(family.horizon - 1)]
     return distinct([*ends, *cuts_in(family, formulas_of(family))])
 
 

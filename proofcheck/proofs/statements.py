@@ -29,10 +29,16 @@ from proofcheck.proofs.search import NoProof
 from proofcheck.referee import catalogue
 from proofcheck.referee.docket import Docket, gather
 from proofcheck.solvers.rewriting import applications, names_in, raised, rewrite
-from proofcheck.solvers.terms import Term, all_of, any_of, term, variable
+from proofcheck.solvers.terms import Term, all_of, any_of, negation, term, variable
 
 _PLAIN = (*DISTANCES, "members", "secrets", "least_reward", "largest_return", "simulation_bound")
-_VALUES = ("optimal_value", "best_average_value", "uniform_policy_value")
+_VALUES = (
+    "optimal_value",
+    "best_average_value",
+    "uniform_policy_value",
+    "min_optimal_value",
+    "max_optimal_value",
+)
 _ARITHMETIC = {"+": Term.__add__, "-": Term.__sub__, "*": Term.__mul__, "/": Term.__truediv__}
 _COMPARISONS = {
     "<=": Term.__le__,
@@ -86,7 +92,12 @@ class Reader:
         merged = [
             replace(group[0], region=self._union([q.region for q in group])) for group in alike.values()
         ]
-        return merged, dockets
+        return [question for question in merged if self._may_occur(question)], dockets
+
+    def _may_occur(self, question: Question) -> bool:
+        if isinstance(question.statement, Undecided):
+            return True
+        return not self._trace.session.implies(self._trace.variant.assumptions, negation(question.region))
 
     def _union(self, regions: Sequence[Term]) -> Term:
         """The conditions that all regions share, if those alone describe the union."""
@@ -170,8 +181,6 @@ class Reader:
             found = None
         elif name in (*_PLAIN, *_VALUES):
             found = plain_use(name)
-        elif name in ("min_optimal_value", "max_optimal_value"):
-            found = plain_use(name)._replace(name="optimal_value")
         elif name == "value":
             found = Use(
                 variable(f"#value {len(self._uses)}"),
@@ -187,7 +196,9 @@ class Reader:
         else:
             found = None
         if found is None:
-            raise NoProof(f"`prove` has no method for {call}; `check` decides it on an instance")
+            raise NoProof(
+                f"`prove` has no method for {call.name}{' with these arguments' * (name in (*_PLAIN, *_VALUES, 'value', 'best_value'))}; `check` decides it on an instance"
+            )
         return self._uses.setdefault(repr((name, found.policy, found.where)), found)
 
 

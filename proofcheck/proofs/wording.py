@@ -37,6 +37,11 @@ class Wording:
         (left, right), symbol = root.arguments, _SYMBOLS[root.operator][negated]
         if left.operator == "constant":
             left, right, symbol = right, left, _MIRRORED[symbol]
+        if left.operator == "mod":
+            top, divisor = (
+                f"({self.formula(each)})" if each.arguments else self.formula(each) for each in left.arguments
+            )
+            return f"{top} % {divisor} {symbol} {self.formula(right)}"
         return f"{self.formula(left)} {symbol} {self.formula(right)}"
 
     def conditions(self, further: Iterable[Term] = ()) -> str:

@@ -35,6 +35,7 @@ def without_powers(assertions: Sequence[Term], anchors: Sequence[int] = ()) -> l
 def _alone(power: Term, base: Term, exponent: Term) -> Iterator[Term]:
     yield implies(any_of([exponent == 0, base == 1]), power == 1)
     yield implies(exponent == 1, power == base)
+    yield implies(all_of([exponent == -1, base != 0]), power * base == 1)
     yield implies(base > 0, power > 0)
     yield implies(all_of([base == 0, exponent >= 1]), power == 0)
     yield implies(all_of([base >= 0, base <= 1, exponent >= 1]), power <= base)
@@ -49,6 +50,8 @@ def _together(first: Power, second: Power) -> Iterator[Term]:
     same, next_one = base == other_base, exponent == other_exponent + 1
     yield implies(all_of([same, exponent == other_exponent]), power == other)
     yield implies(all_of([same, next_one, any_of([base != 0, other_exponent >= 0])]), power == base * other)
+    for gap in (2, 3) if is_constant(base) and base.value else ():
+        yield implies(all_of([same, exponent == other_exponent + gap]), power == base.value**gap * other)
     yield implies(all_of([same, exponent + other_exponent == 0, base != 0]), power * other == 1)
     yield implies(all_of([same, exponent <= other_exponent, base >= 1]), power <= other)
     yield implies(all_of([same, exponent <= other_exponent, base > 0, base <= 1]), power >= other)

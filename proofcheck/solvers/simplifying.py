@@ -74,11 +74,24 @@ def _normal(whole: Any) -> Any:
         exponents: dict[Any, Any] = {}
         for power, degree in zip(powers, degrees, strict=True):
             exponents[power.args[0]] = exponents.get(power.args[0], 0) + degree * power.args[1]
-        product = sympy.Mul(*(_power(base, exponent) for base, exponent in exponents.items()))
-        summands[product] = summands.get(product, 0) + coefficient
+        key = tuple((base, sympy.expand(exponent)) for base, exponent in exponents.items())
+        summands[key] = summands.get(key, 0) + coefficient
     return sympy.Add(
-        *(sympy.factor(coefficient / bottom) * product for product, coefficient in summands.items())
+        *(_product(sympy.factor(coefficient / bottom), key) for key, coefficient in summands.items())
     )
+
+
+def _product(coefficient: Any, powers: Any) -> Any:
+    """Writes b^(e + 1) for b b^e, where b is no constant."""
+    factors = []
+    for base, exponent in powers:
+        for step in (1, -1) if exponent != 0 and not base.is_number else ():
+            while sympy.count_ops(rest := sympy.factor(coefficient / base**step)) < sympy.count_ops(
+                coefficient
+            ):
+                coefficient, exponent = rest, exponent + step
+        factors.append(_power(base, exponent))
+    return coefficient * sympy.Mul(*factors)
 
 
 def simplified(root: Term) -> Term:

@@ -47,6 +47,10 @@ def expression(root: Term, exact_division: Callable[[Term], bool] = lambda quoti
     return known[id(root)]
 
 
+def with_joined_powers(formula: Any) -> Any:
+    return sympy.powsimp(formula, combine="exp")
+
+
 def _choice(test: Any, then: Any, otherwise: Any) -> Any:
     if isinstance(test, sympy.Le) and {then, otherwise} == set(test.args):
         return (sympy.Min if then == test.lhs else sympy.Max)(then, otherwise)

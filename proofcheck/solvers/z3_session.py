@@ -7,12 +7,16 @@ from typing import Any
 from proofcheck.errors import Undecided
 from proofcheck.solvers.powers import without_powers
 from proofcheck.solvers.rewriting import applications, is_constant, value_at
-from proofcheck.solvers.smtlib import script
+from proofcheck.solvers.smtlib import Script, script
 from proofcheck.solvers.terms import Term, all_of, negation, term
-from proofcheck.solvers.z3_solver import Model, _replayed, find_model
+from proofcheck.solvers.z3_solver import Model, _milliseconds, _replayed, find_model
 
 _QUICK_EFFORT, _FULL_EFFORT = 300_000, 10_000_000
 _MOST_ANCHORS, _LARGEST_ANCHOR = 8, 4096
+
+
+class Unsettled(Undecided):
+    """Unlike z3 giving up, this does not depend on the time allowed."""
 
 
 class Session:
@@ -22,7 +26,7 @@ class Session:
         import z3
 
         self.seconds, self._context = seconds, z3.Context()
-        self._unsatisfiable: set[str] = set()
+        self._answers: dict[Any, Model | None] = {}
 
     def model(self, assertions: Iterable[Any], anchors: list[int] | None = None) -> Model | None:
         """A model that holds with the true powers, or None if there is none.
@@ -38,7 +42,7 @@ class Session:
             exponents = {int(value_at(p.arguments[1], found)) for p in powers if is_constant(p.arguments[0])}
             fresh = sorted(e for e in exponents - set(anchors or ()) if abs(e) <= _LARGEST_ANCHOR)
             if anchors is None or not fresh or len(anchors) >= _MOST_ANCHORS:
-                raise Undecided("the known facts about powers do not settle it")
+                raise Unsettled("the known facts about powers do not settle it")
             anchors.extend(fresh)
 
     def implies(self, premises: Iterable[Any], conclusion: Any) -> bool:
@@ -61,21 +65,22 @@ class Session:
         return found
 
     def _ask(self, assertions: Sequence[Term]) -> Model | None:
-        import z3
-
         whole = all_of(assertions)
         if is_constant(whole):
             return {} if whole.value else None
-        printed, started = script([whole]), time.monotonic()
-        if printed.text in self._unsatisfiable:
-            return None
-        solver = z3.SimpleSolver(ctx=self._context)
-        solver.set(rlimit=_QUICK_EFFORT, timeout=int(min(self.seconds, 10**6) * 1000) + 1)
+        printed = script([whole])
+        key = (printed.text, *printed.variables)
+        if key not in self._answers:
+            self._answers[key] = self._solve(whole, printed)
+        return self._answers[key]
+
+    def _solve(self, whole: Term, printed: Script) -> Model | None:
+        import z3
+
+        solver, started = z3.SimpleSolver(ctx=self._context), time.monotonic()
+        solver.set(rlimit=_QUICK_EFFORT, timeout=_milliseconds(self.seconds))
         solver.from_string(printed.text)
         answer = solver.check()
         if answer == z3.unknown:
             return find_model([whole], self.seconds - (time.monotonic() - started), _FULL_EFFORT)
-        if answer == z3.sat:
-            return _replayed(solver.model(), printed, [whole])
-        self._unsatisfiable.add(printed.text)
-        return None
+        return None if answer == z3.unsat else _replayed(solver.model(), printed, [whole])

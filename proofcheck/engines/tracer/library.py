@@ -10,8 +10,8 @@ from proofcheck.engines.tracer import operators
 from proofcheck.engines.tracer.operators import Span, items_of, lifted, settled, sort_of, truth_of
 from proofcheck.engines.tracer.paths import Inexpressible, Path
 from proofcheck.model.language import power, ratio, require
-from proofcheck.solvers.rewriting import larger, smaller
-from proofcheck.solvers.terms import Term, all_of, any_of
+from proofcheck.solvers.rewriting import larger, raised, smaller
+from proofcheck.solvers.terms import Term, all_of, any_of, variable
 
 
 def _extreme(symbol: str) -> Callable[..., Any]:
@@ -45,9 +45,22 @@ def _range(path: Path, *ends: Any) -> Any:
 def _whole(path: Path, value: Any) -> Any:
     if type(value) is Fraction:
         return int(value)
+    if isinstance(value, Term) and value.operator == "to_real":
+        return value.arguments[0]
     if lifted(value).sort != "Int":
         raise Inexpressible("int() cannot be traced on a symbolic fraction")
     return settled(lifted(value))
+
+
+def _bit_length(path: Path, value: Any) -> Any:
+    if not isinstance(value, Term):
+        return value.bit_length()
+    if not path.may_define:
+        raise Inexpressible("bit_length() cannot be traced on a symbol")
+    bits = variable(f"#bits {len(path.definitions)}", "Int")
+    fits = all_of([bits >= 1, raised(2, bits) <= 2 * abs(value), abs(value) < raised(2, bits)])
+    path.definitions.append(any_of([fits, all_of([value == 0, bits == 0])]))
+    return bits
 
 
 def _fraction(path: Path, numerator: Any = 0, denominator: Any = 1) -> Any:
@@ -85,6 +98,7 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
     bool: lambda path, value: settled(truth_of(value)),
     divmod: lambda path, a, b: (operators.binary(path, "//", a, b), operators.binary(path, "%", a, b)),
     int: _whole,
+    int.bit_length: _bit_length,
     len: _length,
     list: lambda path, values=(): items_of(values),
     max: _extreme(">"),
@@ -97,7 +111,7 @@ FUNCTIONS: dict[Any, Callable[..., Any]] = {
         function: _on_numbers(function)
         for function in (math.ceil, math.comb, math.factorial, math.floor, math.gcd, math.isqrt, math.log)
     },
-    **{function: _on_numbers(function) for function in (math.log2, math.sqrt, round, str, int.bit_length)},
+    **{function: _on_numbers(function) for function in (math.log2, math.sqrt, round, str)},
 }
 
 # These give iterators, which can be read only once. So they may stand only where they are read at once.

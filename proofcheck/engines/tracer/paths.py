@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar
 
 from proofcheck.errors import Undecided
-from proofcheck.solvers.rewriting import is_constant
+from proofcheck.solvers.rewriting import applications, is_constant
 from proofcheck.solvers.terms import Term, negation, term
 from proofcheck.solvers.z3_session import Session
 
@@ -56,6 +56,8 @@ class Path:
         self.session, self.given = session, given
         self.conditions: list[Term] = []
         self.needs: list[Need] = []
+        self.definitions: list[Term] = []  # of auxiliary variables; only where `may_define`
+        self.may_define = False
         self.place = ""
         self.alternatives: list[list[_Decision]] = []
         self._plan, self._taken = plan, list[_Decision]()
@@ -95,7 +97,11 @@ class Path:
             self.needs.append(Need(condition, f"{self.place}: {complaint}"))
 
     def _is_possible(self, condition: Term) -> bool:
-        return not self.session.implies([*self.given, *self.conditions], negation(condition))
+        """May err towards yes, which only adds a path that no parameters take. Powers are slow, so it skips them."""
+        if applications([condition], "pow"):
+            return True
+        known = [each for each in (*self.given, *self.conditions) if not applications([each], "pow")]
+        return not self.session.implies(known, negation(condition))
 
 
 def explore(

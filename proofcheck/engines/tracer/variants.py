@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from proofcheck.engines.tracer.interpreter import Interpreter
-from proofcheck.engines.tracer.operators import Span, items_of, lifted, refuse, sort_of
+from proofcheck.engines.tracer.operators import Span, items_of, lifted, refuse, settled, sort_of
 from proofcheck.engines.tracer.paths import Path, Untraceable, explore
 from proofcheck.errors import RequirementError, Undecided
-from proofcheck.exact import fraction
+from proofcheck.exact import is_exact
 from proofcheck.model.construction import Construction, Parameter, parameter_text
 from proofcheck.model.language import Family, Index, PerState, Word
 from proofcheck.solvers.rewriting import distinct, names_in, value_at
-from proofcheck.solvers.terms import Term, all_of, negation, variable
+from proofcheck.solvers.terms import Term, all_of, negation, term, variable
 from proofcheck.solvers.z3_session import Session
 
 MAX_VARIANTS = 16
@@ -26,6 +26,7 @@ class Variant:
     assumptions: tuple[Term, ...]
     example: Mapping[str, Any]
     result: Any
+    defaults: Mapping[str, Any]  # of the free numbers, where those are not derived
     choices: Mapping[str, Any]  # the free parameters that this path fixes to one of their choices
 
     @property
@@ -34,10 +35,8 @@ class Variant:
 
     def setting(self, model: Mapping[str, Any]) -> dict[str, Any]:
         """All parameters as `check` takes them."""
-        return {
-            name: fraction(value_at(value, model)) if isinstance(value, Term) else value
-            for name, value in self.values.items()
-        }
+        numbers = {each.value: settled(term(value_at(each, model)), each.sort) for each in self.parameters}
+        return {**self.values, **numbers}
 
     def setting_text(self, model: Mapping[str, Any]) -> str:
         return " ".join(f"{name}={parameter_text(value)[:40]}" for name, value in self.setting(model).items())
@@ -56,6 +55,7 @@ def variants_of(session: Session, construction: Construction, named: Mapping[str
         return values, result
 
     variants = []
+    defaults = {p.name: p.read(p.default) for p in construction._parameters if is_exact(p.default)}
     for path, outcome in explore(session, (), run):
         assumptions = tuple(_essential(session, path.conditions))
         example = session.model(assumptions, [])
@@ -67,7 +67,7 @@ def variants_of(session: Session, construction: Construction, named: Mapping[str
         choices = {
             name: value for name, value in values.items() if not (name in named or isinstance(value, Term))
         }
-        variant = Variant(values, assumptions, example, result, choices)
+        variant = Variant(values, assumptions, example, result, defaults, choices)
         confirm_needs(session, variant, path)
         variants.append(variant)
         if len(variants) > MAX_VARIANTS:
@@ -83,6 +83,8 @@ def variants_of(session: Session, construction: Construction, named: Mapping[str
 
 def confirm_needs(session: Session, variant: Variant, path: Path) -> None:
     for need in path.needs:
+        if session.implies(variant.assumptions, need.condition):
+            continue
         failing = session.model([*variant.assumptions, *path.conditions, negation(need.condition)], [])
         if failing is not None:
             raise Undecided(
