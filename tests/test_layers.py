@@ -41,6 +41,8 @@ def imports(path):
         if isinstance(node, ast.Import):
             yield from (tuple(alias.name.split(".")) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
+            if node.level and "checker" in path.parts:  # It must also run as a copy, under another name.
+                continue
             assert node.level == 0, f"{path} has a relative import"
             yield from ((*node.module.split("."), alias.name) for alias in node.names)
 

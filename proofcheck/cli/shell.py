@@ -1,6 +1,7 @@
 """What the commands share: their common arguments, their output and their errors."""
 
 import contextlib
+import gc
 import json
 import os
 import sys
@@ -51,6 +52,7 @@ def read_pairs(pairs: Iterable[str]) -> dict[str, str]:
 
 def carry_out(execute: Callable[[Namespace], Reply], arguments: Namespace) -> int:
     sys.set_int_max_str_digits(0)
+    gc.set_threshold(200_000, 30, 100)  # Tables are millions of small tuples, without cycles.
     try:
         # A construction's own `print` must not spoil the JSON.
         with contextlib.redirect_stdout(sys.stderr):
