@@ -147,6 +147,13 @@ def block_tree(H: int = 64, block: int = 8, beta: Fraction = ratio(1, 10)) -> Fa
     def claims() -> list[Claim | NotChecked]:
         return conditions() + lower_bounds() + errata()
 
+    def uniform_hint(h: int, memory: Memory, secret: None, member: None) -> Fraction:
+        """The uniform policy's value at a state. `prove` checks it by induction."""
+        ahead = blocks - h // block - (0 if h % block == 0 else 1)  # the blocks that have not begun
+        hit = power(2, h % block - block) if memory.on_word else 0
+        current = missed(memory) - memory.misses if h % block == 0 else 1 - hit
+        return 1 - beta * (memory.misses + current + ahead * (1 - power(2, -block)))
+
     return Family(
         horizon=H,
         actions=2,
@@ -154,5 +161,6 @@ def block_tree(H: int = 64, block: int = 8, beta: Fraction = ratio(1, 10)) -> Fa
         step=step,
         secret=PerState(2),
         oracle=oracle,
+        hints={"uniform_policy_value": uniform_hint},
         claims=claims,
     )

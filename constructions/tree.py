@@ -196,8 +196,20 @@ def tree(
             ),
         ]
 
+    def rates() -> list[Claim | NotChecked]:
+        if H < 84 or power(2, L - 1) >= power(H, 3):  # H is small, or L is above its default at k = 3
+            return []
+        return [
+            Claim(
+                "reward-rate",
+                (quantity.xi_r > ratio(2, H)) & (quantity.xi_r <= ratio(4, H)),
+                source="A.1",
+                says="xi_r is Theta(1/H): at k = 3, it lies between 2/H and 4/H from H = 84 on.",
+            )
+        ]
+
     def claims() -> list[Claim | NotChecked]:
-        return conditions() + lower_bounds() + errata()
+        return conditions() + rates() + lower_bounds() + errata()
 
     return Family(
         horizon=H,

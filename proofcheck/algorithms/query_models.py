@@ -51,6 +51,7 @@ class _QueryModel:
         self._secret = self._rules.secrets.sample(self._rng)
         self._queries = 0
         self._outcomes = lru_cache(_ROWS_KEPT)(self._valid_outcomes)
+        self._child = lru_cache(_ROWS_KEPT)(self._find_child)
         self._replay = _Replay(None, (), [])
 
     @property
@@ -131,20 +132,22 @@ class _QueryModel:
             nodes = self._replay.nodes[: _shared_length(self._replay.steps, steps) + 1]
         else:
             nodes = [self._target(rules.start, State(), None, top) if name is None else rules.named(name)]
+        by_state = rules.secrets.kind == "per-state"
         while nodes[-1] != EXIT and len(nodes) <= len(steps):
             taken = len(nodes) - 1
-            here = State(name, state.path[: skipped + taken])
-            nodes.append(self._child(member, first + taken, here, nodes[-1], steps[taken]))
+            here = State(name, state.path[: skipped + taken]) if by_state else state
+            letters = self._letters(member, first + taken, here)
+            nodes.append(self._child(first + taken, nodes[-1], steps[taken], *letters))
         if nodes[-1] == EXIT:
             raise _no_such_state(h, state)
         self._replay = _Replay((member, first, top), steps, nodes)
         return nodes[-1]
 
-    def _child(self, member: Member, h: int, state: State, node: int, step: Hashable) -> int:
+    def _find_child(self, h: int, node: int, step: Hashable, secret: Hashable, member: Hashable) -> int:
         offered = self._rules.actions(h, node)
         action = step[0] if step and isinstance(step, tuple) and step not in offered else step
-        row = self._row(member, h, state, node, action) if action in offered else ()
-        return self._target(row, state, action, State(state.name, (*state.path, step)))
+        row = self._outcomes(h, node, action, secret, member) if action in offered else ()
+        return self._target(row, State(), action, State(None, (step,)))
 
     def _target(self, row: Row, state: State, action: Hashable, wanted: State) -> int:
         """The node of the wanted successor, or EXIT if the row lacks it."""
