@@ -18,13 +18,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> Reply:
-    from proofcheck.api.targets import load
     from proofcheck.reports.description import describe, draw
     from proofcheck.reports.desk import Effort
-    from proofcheck.reports.settings import Setting
+    from proofcheck.reports.settings import read_setting
 
-    pairs, effort = read_pairs(arguments.pairs), Effort(arguments.timeout)
-    setting = Setting(load(arguments.target, **pairs).name, arguments.target).at(**pairs)
+    setting, effort = read_setting(arguments.target, read_pairs(arguments.pairs)), Effort(arguments.timeout)
     blocks = [describe(setting, effort)]
     if arguments.draw:
         blocks.append("\n".join(f"Wrote {path}" for path in draw(setting, effort, arguments.draw)))

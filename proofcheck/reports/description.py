@@ -7,6 +7,7 @@ from proofcheck.api.proving import symbolic
 from proofcheck.display import brief, heading, paragraph, table
 from proofcheck.errors import InputError, Undecided
 from proofcheck.files import write_atomically
+from proofcheck.lemmas.statement import Lemma
 from proofcheck.model.claims import Claim
 from proofcheck.model.construction import Derived, Instance, Parameter
 from proofcheck.model.language import NearOrthogonal
@@ -42,6 +43,8 @@ def describe(setting: Setting, effort: Effort) -> str:
             _symbolic_form(instance) if made and instance._model is None else [],
             _thetas(setting, effort),
         ]
+    elif isinstance(lemma := instance._subject, Lemma):
+        blocks.append([paragraph(f"{each.id}: {each.says}", "") for each in (lemma, *lemma.related)])
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
@@ -104,7 +107,7 @@ def _size(model: TabularModel) -> list[tuple[str, str]]:
 
 
 def _claim_row(claim: Claim) -> tuple[str, ...]:
-    return brief(claim.id, 36), brief(claim.source, 20), claim.expected or "-", brief(claim.statement, 64)
+    return brief(claim.id, 36), brief(claim.source, 32), claim.expected or "-", brief(claim.statement, 64)
 
 
 def _symbolic_form(instance: Instance) -> list[str]:

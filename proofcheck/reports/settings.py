@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
 from proofcheck.api.targets import load
@@ -42,7 +43,7 @@ class Setting:
 
     @cached_property
     def instance(self) -> Instance:
-        return load(self.target, **dict(self.pairs))
+        return replace(load(self.target, **dict(self.pairs)), name=self.name)
 
     @property
     def exists(self) -> bool:
@@ -88,6 +89,10 @@ def built_in(name: str, /, **pairs: Any) -> Setting:
     return Setting(name, name).at(**pairs)
 
 
+def read_setting(target: Any, pairs: dict[str, str]) -> Setting:
+    return next(_named([(target, pairs)]))
+
+
 def read_settings(words: Iterable[Any]) -> list[Setting]:
     """Targets, each followed by its NAME=VALUE pairs."""
     groups: list[tuple[Any, dict[str, str]]] = []
@@ -113,7 +118,8 @@ def _named(groups: Iterable[tuple[Any, dict[str, str]]]) -> Iterator[Setting]:
             target, pairs = instance._construction, dict(instance.parameters)
         identity = target if isinstance(target, str) else id(target)
         if identity not in names:
-            namesakes[instance.name] += 1
-            count = namesakes[instance.name]
-            names[identity] = instance.name if count == 1 else f"{instance.name} ({count})"
+            # A data file goes by its own name, so that a report is the same from any folder.
+            name = instance.name if instance._construction else PurePath(instance.name).name
+            namesakes[name] += 1
+            names[identity] = name if namesakes[name] == 1 else f"{name} ({namesakes[name]})"
         yield Setting(names[identity], target).at(**pairs)

@@ -76,7 +76,7 @@ def fact_parts(fact: Any) -> list[Any]:
         return [fact]
     if type(fact) in (list, tuple) and len(fact) <= _MOST_ENTRIES and all(map(is_exact, fact)):
         return ["[", *joined(([entry] for entry in fact), ", "), "]"]
-    return [f"({brief(fact)})" if isinstance(fact, Mapping) else brief(fact)]
+    return [f"({brief(fact)})" if isinstance(fact, Mapping) else brief(fact, 100)]
 
 
 def joined(groups: Iterable[Iterable[Any]], separator: str) -> list[Any]:

@@ -10,13 +10,13 @@ from proofcheck.typesetting.tables import Cell, Chapter, Picture, Table, printab
 # Scoped, since a notebook shares its page with other output.
 TABLE_STYLE = """
 .proofcheck table { border-collapse: collapse; border-block: 2px solid; margin: .6em 0; }
-.proofcheck th, .proofcheck td { padding: .3em .7em; text-align: left; vertical-align: baseline; }
+.proofcheck th, .proofcheck td { padding: .3em .55em; text-align: left; vertical-align: baseline; }
 .proofcheck th { border-bottom: 1px solid; vertical-align: bottom; }
 .proofcheck td { border-top: 1px solid #8883; }
 .proofcheck td:empty:first-child { border-top: 0; }
-.proofcheck .short { white-space: nowrap; }
-.proofcheck .long { min-width: 13em; overflow-wrap: anywhere; }
+.proofcheck .long { min-width: 11em; overflow-wrap: anywhere; }
 .proofcheck .scrolls { overflow-x: auto; }
+.proofcheck td:not(.long):has(> math) { white-space: nowrap; }
 .proofcheck math { font-size: 1.1em; math-style: normal; }
 .proofcheck abbr { color: #888; text-decoration: none; }
 .proofcheck .legend { color: #777; font-size: .9em; }
@@ -26,14 +26,14 @@ TABLE_STYLE = """
 .proofcheck .contrary { color: #cf222e; font-weight: bold; }
 """
 _PAGE_STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; max-width: 84em; margin: 2em auto; padding: 0 1em; }
+body { font: 15px/1.45 system-ui, sans-serif; max-width: 100em; margin: 2em auto; padding: 0 1em; }
 p { max-width: 52em; }
 h2 { margin-top: 2em; border-bottom: 1px solid #8886; }
 nav a { margin-right: 1em; white-space: nowrap; }
 table { font-size: 14px; }
 img { max-width: 100%; margin: 1em 1em 1em 0; vertical-align: top; }
 """
-_SHORT_PHRASE, _SHORT_WORD = 22, 32
+_LONG_TEXT = 32
 
 
 def text(words: str) -> str:
@@ -81,9 +81,8 @@ def _cell(cell: Cell) -> str:
     if cell.evidence:
         content += f'&nbsp;<abbr title="{cell.evidence.value}">{cell.evidence.mark}</abbr>'
     words = "".join(part for part in cell.parts if isinstance(part, str))
-    is_short = len(words) <= (_SHORT_PHRASE if " " in words else _SHORT_WORD)
-    classes = f"{'short' if is_short else 'long'} {cell.tone}".strip()
-    return f'<td class="{classes}">{content}</td>'
+    classes = f"{'long' if len(words) > _LONG_TEXT else ''} {cell.tone}".strip()
+    return f'<td class="{classes}">{content}</td>' if classes else f"<td>{content}</td>"
 
 
 def _math(math: Math) -> str:

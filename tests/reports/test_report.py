@@ -150,11 +150,8 @@ def test_drift_names_the_cell_with_its_old_and_new_value(cli, copied, tmp_path):
 
 @pytest.mark.parametrize(("jobs", "code"), [(1, 9), (2, 3)], ids=["the process", "a worker"])
 def test_a_run_that_dies_halfway_leaves_the_old_report_whole(written, copied, tmp_path, jobs, code):
-    # H = 2 is first stepped through when the table of values is under way.
-    dying = edited(
-        tmp_path, "        return (ratio", "        if H == 2:\n            _exit(9)\n        return (ratio"
-    )
-    dying.write_text("from os import _exit\n" + dying.read_text())
+    # The claims at H = 2 are first asked for after the setting itself has been checked.
+    dying = edited(tmp_path, "claims=[", "claims=lambda: __import__('os')._exit(9) if H == 2 else [")
     assert command(dying, "--out", copied, "--jobs", jobs).returncode == code
     assert contents(copied) == contents(written)
 
