@@ -1,0 +1,1 @@
+"""Writing certificates. Nothing here is trusted: `proofcheck.checker` decides what they establish."""

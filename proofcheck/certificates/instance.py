@@ -1,0 +1,190 @@
+"""The body of a certificate about one instance."""
+
+import contextlib
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+from proofcheck.certificates.splitting import Search
+from proofcheck.certificates.tabulating import Model, text
+from proofcheck.checker.instance import Facts
+from proofcheck.checker.quantities import SEARCHED, TABULATED, Quantities, hull
+from proofcheck.checker.reading import Rejected
+from proofcheck.checker.thetas import demands, is_realizable
+from proofcheck.checker.worlds import read_worlds
+from proofcheck.conditions import values
+from proofcheck.conditions.theta_near_orthogonal import solve, template_of
+from proofcheck.errors import LimitError, Undecided
+from proofcheck.exact import fraction, rational
+from proofcheck.model.claims import (
+    Arithmetic,
+    Both,
+    BuiltIn,
+    Comparison,
+    Condition,
+    Labelled,
+    condition,
+    parts_of,
+)
+from proofcheck.model.language import NearOrthogonal
+from proofcheck.model.policies import BEST, ValueQuery
+from proofcheck.referee.docket import Docket
+from proofcheck.referee.judge import Judge, identity
+from proofcheck.results import Result
+from proofcheck.verdicts import Proved, Refuted, Unknown
+
+_BUDGET_FOR_A_CLAIM, _BUDGET_FOR_A_REPORT = 400_000, 20_000
+_NO_FORM = (Undecided, LimitError, Rejected)
+
+
+def instance_body(judge: Judge, docket: Docket, result: Result) -> tuple[Any, dict[str, str]]:
+    """The body, and the reason for each decided claim that it leaves out."""
+    decided = [claim for claim in docket.claims if not isinstance(result[claim.id].verdict, Unknown)]
+    names = {part.name for c in decided for part in parts_of(c.statement) if isinstance(part, Condition)}
+    try:
+        writer = _Writer(judge, "linear_realizability" in names)
+    except _NO_FORM as reason:
+        return None, {claim.id: str(reason) for claim in decided}
+    claims, left_out = [], {}
+    for claim in decided:
+        holds = isinstance(result[claim.id].verdict, Proved)
+        try:
+            statement = writer.encoded(claim.statement)
+            truth = writer.facts.truth(statement)
+            if truth is None:
+                raise Undecided("the checker's brackets are too wide to decide it")
+        except _NO_FORM as reason:
+            left_out[claim.id] = str(reason)
+            continue
+        _agree(truth == holds, claim.id)
+        claims.append({"id": claim.id, "holds": holds, "statement": statement})
+    for use in docket.reported.values():
+        if isinstance(use, BuiltIn):
+            with contextlib.suppress(*_NO_FORM):
+                writer.quantity(use, _BUDGET_FOR_A_REPORT)
+    judge.confirm_pure()
+    return writer.body | {"claims": claims}, left_out
+
+
+def _agree(agrees: bool, subject: str) -> None:
+    if not agrees:
+        raise AssertionError(f"the engines and the checker disagree on {subject}. Please report this bug.")
+
+
+class _Writer:
+    def __init__(self, judge: Judge, needs_features: bool) -> None:
+        self._judge, self._features = judge, judge.analysis.family.features
+        self._model = model = Model(judge.analysis, needs_features and callable(self._features))
+        self._quantities = Quantities(read_worlds(model.tables, model.worlds))
+        self._positions: dict[Any, int] = {}
+        self.facts = Facts(self._quantities.are_distributions)
+        self.body: dict[str, Any] = {
+            "model": {"tables": model.tables, "worlds": model.worlds, "features": None},
+            "quantities": [],
+            "realizability": None,
+        }
+
+    def encoded(self, part: Any) -> Any:
+        match part:
+            case Labelled(_, inner):
+                return self.encoded(inner)
+            case Both(left, right):
+                return ["and", self.encoded(left), self.encoded(right)]
+            case Arithmetic(symbol, left, right) | Comparison(symbol, left, right):
+                return [symbol, self.encoded(left), self.encoded(right)]
+            case BuiltIn():
+                return ["quantity", self.quantity(part, _BUDGET_FOR_A_CLAIM)]
+            case Condition(name):
+                if name == "linear_realizability" and name not in self.facts.conditions:
+                    self._realize()
+                if name not in self.facts.conditions:
+                    raise Undecided(f"the condition {name} has no certificate form")
+                return ["condition", name]
+        return text(rational(part))
+
+    def quantity(self, use: BuiltIn, budget: int) -> int:
+        if identity(use) not in self._positions:
+            name, evidence = self._evidence(use, budget)
+            cases = self._quantities.cases(name, evidence)
+            lower, upper = hull(cases)
+            found = self._judge.number(use)
+            least, largest = fraction(found.lower), fraction(found.upper)
+            within = lower <= fraction(found.least.upper) and fraction(found.largest.lower) <= upper
+            _agree(within and all(low <= largest and least <= high for low, high in cases), name)
+            entry = {"name": name, "lower": text(lower), "upper": text(upper), "evidence": evidence}
+            self._positions[identity(use)] = len(self.body["quantities"])
+            self.body["quantities"].append(entry)
+            self.facts.add(name, cases)
+        return self._positions[identity(use)]
+
+    def _evidence(self, use: BuiltIn, budget: int) -> tuple[str, list[Any]]:
+        name, model, worlds = use.name, self._model, self._quantities.worlds
+        if name in TABULATED:
+            signature = inspect.signature(getattr(values, name))
+            given = signature.bind(None, *use.arguments, **dict(use.options)).arguments
+            if given.get("state") is not None or given.get("member") is not None:
+                raise Undecided("a value at a chosen state or member has no certificate form")
+            query = ValueQuery(given.get("policy", BEST), given.get("function"), given.get("where"))
+            if query.where or not query.optimises:
+                return name, [
+                    (model.admitted if query.where else model.plans)(x, query) for x in model.sources
+                ]
+            name = "best_average_value"
+        searched = name in SEARCHED and self._quantities.are_distributions
+        share = budget // len(worlds)
+        return name, [Search(x, name, share).evidence() if searched and x.weights else None for x in worlds]
+
+    def _realize(self) -> None:
+        verdict, features = self._judge.decide(condition.linear_realizability), None
+        if isinstance(self._features, NearOrthogonal):
+            if not isinstance(verdict, Proved):
+                raise Undecided("a refutation for NearOrthogonal features has no certificate form")
+            template = template_of(self._features)
+            by_action = [list(map(text, row)) for row in template.by_action]
+            features = {"overlap": text(template.overlap), "by_action": by_action}
+            evidence = {"cap": int(template.cap), "thetas": _without_repeats(self._thetas(template))}
+        elif isinstance(verdict, Proved):
+            evidence = {
+                "thetas": _without_repeats(list(map(text, x["theta"])) for x in verdict.evidence["theta"])
+            }
+        else:
+            assert isinstance(verdict, Refuted)
+            evidence = self._multipliers(verdict.witness)
+        self.facts.conditions["linear_realizability"] = is_realizable(
+            self._quantities.worlds, features, evidence
+        )
+        self.body["model"]["features"], self.body["realizability"] = features, evidence
+
+    def _thetas(self, template: Any) -> Iterator[dict[str, Any]]:
+        parts = (part for world in self._quantities.worlds for part in world.parts)
+        for demand in sorted({tuple(sorted(x)) for part in parts for x in demands(part, int(template.cap))}):
+            if theta := solve(demand, template, self._judge.analysis.seconds):
+                on_states = [
+                    [list(x), text(t)] for (x, _), t in zip(demand, theta.on_states, strict=True) if t
+                ]
+                yield {"on_states": on_states, "shared": list(map(text, theta.shared))}
+
+    def _multipliers(self, witness: Any) -> dict[str, Any]:
+        which, member = next(
+            (i, m)
+            for i, listing in enumerate(self._model.sources)
+            for m in range(len(listing.members))
+            if all(witness[key] == name for key, name in listing.about(m).items())
+        )
+        layer = self._model.sources[which].layers[witness["level"]]
+        states = {str(state): x for x, state in enumerate(layer.states)}
+
+        def entry(row: Any) -> list[Any]:
+            x = states[row["state"]]
+            return [
+                x,
+                *(layer.actions[x].index(row[key]) for key in ("optimal", "other")),
+                text(row["weight"]),
+            ]
+
+        cases = [list(map(entry, case)) for case in witness["farkas"]]
+        return {"world": which, "member": member, "level": witness["level"], "farkas": cases}
+
+
+def _without_repeats(records: Any) -> list[Any]:
+    return list({repr(record): record for record in records}.values())
