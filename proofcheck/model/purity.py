@@ -8,10 +8,11 @@ import dis
 import functools
 import random
 import sys
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Callable, Iterator
-from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from itertools import pairwise
+from types import BuiltinMethodType, CodeType, FunctionType, MethodType, ModuleType, SimpleNamespace
+from typing import Any, NamedTuple
 
 from proofcheck.errors import InputError
 from proofcheck.exact import is_exact
@@ -19,10 +20,24 @@ from proofcheck.model.user_code import is_user_file, place_of
 
 _IMPURE_MODULES = frozenset({"random", "secrets", "time", "datetime", "uuid", "os", "posix", "nt", "sys"})
 _IMPURE_BUILTINS = frozenset({"open", "input", "globals", "eval", "exec", "id", "__import__"})
+_ANY_ATTRIBUTE = frozenset({"getattr", "setattr", "vars", "__dict__"})
+_OPERATORS = frozenset({"__call__", "__getitem__", "__getattr__", "__missing__", "__contains__", "__iter__"})
+_CONSTRUCTORS = frozenset({"__new__", "__init__", "__post_init__"})
+_LOADS_ATTRIBUTE = ("LOAD_ATTR", "LOAD_METHOD")
+_NUMPY_RANDOM = ("LOAD_ATTR", "random")  # the step before the last in np.random.rand
 _ATOMS = (type(None), bool, int, float, str, bytes, range)
 _FIX = (
     "It must depend on its arguments alone: keep what it needs in the memory, and cache with functools.cache."
 )
+
+
+class _Binding(NamedTuple):
+    """A name of a function's, or an attribute. It counts once some code that is reached mentions `cue`."""
+
+    owner: int
+    name: str
+    value: Any
+    cue: str | None = None
 
 
 class Audit:
@@ -34,9 +49,9 @@ class Audit:
 
     def confirm_unchanged(self) -> None:
         after = self._snapshot()
-        for name, before in self._before.items():
-            if after.get(name) != before:
-                raise self.impure(f"`{name[1]}` changed while it ran")
+        for key in self._before | after:
+            if after.get(key) != self._before.get(key):
+                raise self.impure(f"`{key[1]}` changed while it ran")
 
     def impure(self, cause: str, place: str = "") -> InputError:
         return InputError(
@@ -45,7 +60,8 @@ class Audit:
 
     def _snapshot(self) -> dict[tuple[int, str], Any]:
         seen: dict[int, Any] = {}
-        pending: list[FunctionType] = []
+        mentioned: set[str | None] = {None, *_OPERATORS}
+        waiting = [_Binding(0, "its object", self._function)]
 
         def picture(value: Any, name: str) -> Any:
             if isinstance(value, _ATOMS) or is_exact(value):
@@ -56,34 +72,40 @@ class Audit:
             if _is_impure(value):
                 raise self.impure(f"it uses `{name}`, whose answers change from call to call")
             if isinstance(value, FunctionType) and is_user_file(value.__code__.co_filename):
-                pending.append(value)
+                mentioned.update(*(code.co_names + code.co_freevars for code in _codes(value.__code__)))
+                waiting.extend(_Binding(id(value), *each) for each in self._outside_names(value))
+            waiting.extend(_attributes(value))
             return [picture(part, name) for part in _contents(value)]
 
-        pictures = {(0, "its object"): picture(self._function, "its object")}
-        while pending:
-            function = pending.pop()
-            for name, value in self._outside_names(function):
-                pictures[id(function), name] = picture(value, name)
+        def counts(binding: _Binding) -> bool:
+            return binding.cue in mentioned or not _ANY_ATTRIBUTE.isdisjoint(mentioned)
+
+        pictures = {}
+        while due := list(filter(counts, waiting)):
+            waiting[:] = [binding for binding in waiting if not counts(binding)]
+            for owner, name, value, _ in due:
+                pictures[owner, name] = [picture(value, name)]
         return pictures
 
     def _outside_names(self, function: FunctionType) -> Iterator[tuple[str, Any]]:
-        code = function.__code__
-        for inner, instruction in _instructions(code):
-            name, operation = instruction.argval, instruction.opname
-            line = instruction.positions.lineno if instruction.positions else inner.co_firstlineno
-            place = f"{place_of(function).rpartition(':')[0]}:{line}"
-            if operation == "STORE_GLOBAL" or (
-                operation == "STORE_DEREF" and name in code.co_freevars and name in inner.co_freevars
-            ):
-                raise self.impure(f"it assigns to `{name}`", place)
-            if operation == "IMPORT_NAME" and name.partition(".")[0] in _IMPURE_MODULES:
-                raise self.impure(f"it imports {name}", place)
-            if operation == "LOAD_GLOBAL" and name in function.__globals__:
-                yield name, function.__globals__[name]
-            elif operation == "LOAD_GLOBAL" and name in _IMPURE_BUILTINS:
-                raise self.impure(f"it calls {name}()", place)
-            elif operation in ("LOAD_ATTR", "LOAD_METHOD") and name == "random":
-                raise self.impure("it draws random numbers; return the distribution instead", place)
+        code, file = function.__code__, place_of(function).rpartition(":")[0]
+        for inner in _codes(code):
+            for previous, instruction in pairwise(dis.get_instructions(inner)):
+                name, operation = instruction.argval, instruction.opname
+                line = instruction.positions.lineno if instruction.positions else inner.co_firstlineno
+                place = f"{file}:{line}"
+                if operation == "STORE_GLOBAL" or (
+                    operation == "STORE_DEREF" and name in code.co_freevars and name in inner.co_freevars
+                ):
+                    raise self.impure(f"it assigns to `{name}`", place)
+                if operation == "IMPORT_NAME" and _is_impure_module(name):
+                    raise self.impure(f"it imports {name}", place)
+                if operation == "LOAD_GLOBAL" and name in function.__globals__:
+                    yield name, function.__globals__[name]
+                elif operation == "LOAD_GLOBAL" and name in _IMPURE_BUILTINS:
+                    raise self.impure(f"it calls {name}()", place)
+                elif operation in _LOADS_ATTRIBUTE and (previous.opname, previous.argval) == _NUMPY_RANDOM:
+                    raise self.impure("it draws random numbers; return the distribution instead", place)
         for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
             try:
                 yield name, cell.cell_contents
@@ -93,23 +115,23 @@ class Audit:
         yield "a function attribute", vars(function)
 
 
-def _instructions(code: CodeType) -> Iterator[tuple[CodeType, dis.Instruction]]:
-    for instruction in dis.get_instructions(code):
-        yield code, instruction
+def _codes(code: CodeType) -> Iterator[CodeType]:
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _instructions(constant)
+            yield from _codes(constant)
 
 
 def _module_of(value: Any) -> str:
     return value.__name__ if isinstance(value, ModuleType) else str(getattr(value, "__module__", ""))
 
 
+def _is_impure_module(name: str) -> bool:
+    return name.partition(".")[0] in _IMPURE_MODULES or "numpy.random" in name
+
+
 def _is_impure(value: Any) -> bool:
-    module = _module_of(value)
-    return (
-        isinstance(value, Iterator | random.Random) or module in _IMPURE_MODULES or "numpy.random" in module
-    )
+    return isinstance(value, Iterator | random.Random) or _is_impure_module(_module_of(value))
 
 
 def _is_users(value: Any) -> bool:
@@ -118,8 +140,35 @@ def _is_users(value: Any) -> bool:
     return is_user_file(filename) if filename else _module_of(value) not in sys.builtin_module_names
 
 
+def _attributes(value: Any) -> Iterator[_Binding]:
+    """Those of the author's modules, classes and objects. What only builds a family may use randomness."""
+    kind = type(value)
+    if isinstance(value, ModuleType | type):
+        held = dict(vars(value)) if _is_users(value) else {}
+    elif kind is SimpleNamespace or _is_users(kind):
+        held = {name: getattr(value, name, None) for name in getattr(kind, "__slots__", ())}
+        for name, item in getattr(value, "__dict__", {}).items():
+            if not isinstance(getattr(kind, name, None), functools.cached_property):
+                held[name] = item
+        yield _Binding(id(value), "its class", kind)
+    else:
+        return
+    for name, item in held.items():
+        # A module's imports count only where one of its functions names them.
+        imported = isinstance(value, ModuleType) and isinstance(item, ModuleType) and not _is_users(item)
+        pythons_own = name.startswith("_") and name.endswith("_") and name not in _OPERATORS
+        if name in _CONSTRUCTORS and isinstance(value, type):
+            yield _Binding(id(value), name, item, value.__name__)
+        elif not (imported or pythons_own):
+            yield _Binding(id(value), name, item, name)
+
+
 def _contents(value: Any) -> list[Any]:
     """What a value holds that could change, or that leads to more of the author's code."""
+    if isinstance(value, defaultdict) and value.default_factory:
+        # Reading a missing key stores the default, which changes no answer.
+        default = value.default_factory()
+        return [part for entry in value.items() if not _is_default(entry[1], default) for part in entry]
     if isinstance(value, dict):
         return [*value, *value.values()]
     if isinstance(value, list | tuple | set | frozenset | deque | bytearray):
@@ -130,22 +179,16 @@ def _contents(value: Any) -> list[Any]:
         return [value.__self__, value.__func__]
     if isinstance(value, BuiltinMethodType):
         return [value.__self__]
-    if isinstance(value, property):
-        return [value.fget]
+    if isinstance(value, property | functools.cached_property):
+        return [value.fget if isinstance(value, property) else value.func]
     if isinstance(value, ModuleType | type):
-        if not _is_users(value):
-            return []
-        # A module's imports count only where one of its functions names them.
-        held = [item for name, item in vars(value).items() if not name.startswith("_") or name == "__call__"]
-        held = [item for item in held if not isinstance(item, ModuleType)]
-        return [*held, *getattr(value, "__bases__", ())]
+        return list(getattr(value, "__bases__", ()))
     if hasattr(value, "__wrapped__"):
         return [value.__wrapped__]
-    if isinstance(value, FunctionType):
-        return []
-    if hasattr(value, "tobytes"):
-        return [value.tobytes()]
-    if type(value).__name__ == "SimpleNamespace" or _is_users(type(value)):
-        slots = [getattr(value, name, None) for name in getattr(type(value), "__slots__", ())]
-        return [type(value), getattr(value, "__dict__", None), *slots]
-    return []
+    return [value.tobytes()] if hasattr(type(value), "tobytes") else []
+
+
+def _is_default(item: Any, default: Any) -> bool:
+    if isinstance(item, defaultdict):
+        return not _contents(item)
+    return type(item) is type(default) and (item == default) is True

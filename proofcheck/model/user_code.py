@@ -4,6 +4,7 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from types import FrameType
 from typing import Any
@@ -14,6 +15,7 @@ _PACKAGE = Path(__file__).parent.parent
 _LIBRARIES = tuple(sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib"))
 
 
+@cache
 def is_user_file(filename: str) -> bool:
     if filename.startswith(str(_PACKAGE / "constructions")):
         return True
