@@ -17,7 +17,7 @@ from proofcheck.enclosures import ceil
 from proofcheck.engines.compressed.demands import Demand, demands
 from proofcheck.errors import InputError, Undecided
 from proofcheck.exact import full_text, rational
-from proofcheck.model.language import NearOrthogonal
+from proofcheck.model.language import NearOrthogonal, in_order
 from proofcheck.model.tables import Tables, labels_of
 from proofcheck.solvers.terms import Term, all_of, any_of, total
 from proofcheck.verdicts import Proved, Refuted, Unknown, Verdict
@@ -45,7 +45,8 @@ class Theta(NamedTuple):
 
 def template_of(features: NearOrthogonal) -> Template:
     overlap = rational(features.overlap, "the overlap")
-    by_action = tuple(tuple(rational(x, "a feature") for x in vector) for vector in features.by_action)
+    vectors = (in_order(vector, "a feature vector") for vector in in_order(features.by_action, "by_action"))
+    by_action = tuple(tuple(rational(x, "a feature") for x in vector) for vector in vectors)
     if overlap < 0 or len({len(vector) for vector in by_action}) != 1 or not by_action[0]:
         raise InputError(
             "NearOrthogonal needs an overlap of at least 0, and vectors of one length in by_action."

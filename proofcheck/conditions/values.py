@@ -5,6 +5,7 @@ from typing import Any
 
 from proofcheck.conditions.analysis import Analysis
 from proofcheck.errors import InputError, Undecided
+from proofcheck.model.language import in_order
 from proofcheck.model.policies import BEST, UNIFORM, ValueQuery, check_policy
 from proofcheck.model.states import State
 from proofcheck.verdicts import Bracket, Spread
@@ -52,7 +53,7 @@ def value(
 
 def expect(analysis: Analysis, policy: Any, function: Callable[..., Any], *, member: Any = None) -> Spread:
     """The expected sum over an episode's steps of `function`, which has the arguments of `step`."""
-    if policy == BEST or not callable(function):
+    if (isinstance(policy, str) and policy == BEST) or not callable(function):
         raise InputError(
             "expect takes a given policy, not 'best', and a function with the arguments of step."
         )
@@ -74,7 +75,7 @@ def _answer(analysis: Analysis, policy: Any, state: Any, level: int, member: Any
     if not isinstance(level, int) or not 0 <= level < (rules.family.horizon or 1):
         raise InputError(f"level={level} is not one of this family's levels.")
     if isinstance(state, State):
-        state = State(state.name, tuple(state.path))
+        state = State(state.name, in_order(state.path, "a state's path"))
     elif state is not None:
         state = State(state)
     chosen = None if member is None else (rules.members.parse(member, "member"),)

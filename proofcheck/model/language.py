@@ -1,14 +1,17 @@
 """The words in which an author writes a family of MDPs."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
-from proofcheck.errors import InputError, RequirementError
+from proofcheck.errors import InputError, LimitError, RequirementError
 from proofcheck.exact import Symbolic, exact_power, fraction, rational
 from proofcheck.model.claims import Claim, NotChecked
+
+MAX_LISTED = 1_000_000
 
 Number = int | Fraction
 
@@ -64,6 +67,9 @@ class Index:
     elements: int | Sequence[Hashable]
     weights: Sequence[Number] | None = None
 
+    def __post_init__(self) -> None:
+        _keep_iterators(self, "elements", "weights")
+
 
 @dataclass(frozen=True)
 class PerState:
@@ -81,6 +87,9 @@ class NearOrthogonal:
 
     overlap: Number
     by_action: Sequence[Sequence[Number]]
+
+    def __post_init__(self) -> None:
+        _keep_iterators(self, "by_action")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -111,6 +120,35 @@ class Family:
     structure: Any = None
     hints: Any = None
     claims: Iterable[Claim | NotChecked] | Callable[[], Iterable[Claim | NotChecked]] = ()
+
+    def __post_init__(self) -> None:
+        _keep_iterators(self, "start", "states", "claims")
+
+
+def _keep_iterators(declaration: Any, *fields: str) -> None:
+    """A generator would be empty from its second reading on."""
+    for field in fields:
+        if isinstance(given := getattr(declaration, field), Iterator):
+            object.__setattr__(declaration, field, tuple(bounded(given, field)))
+
+
+def bounded(items: Any, what: str) -> list[Any]:
+    """List what may be endless."""
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        raise InputError(f"{what} must be a list, not {items!r:.80}.")
+    listed = list(islice(items, MAX_LISTED + 1))
+    if len(listed) > MAX_LISTED:
+        raise LimitError(f"{what} lists more than {MAX_LISTED:,} entries, which is the limit.")
+    return listed
+
+
+def in_order(items: Any, what: str) -> tuple[Any, ...]:
+    """Entries whose positions matter. A dictionary would give its keys, and a set any order."""
+    if type(items) not in (tuple, list) and (
+        isinstance(items, Mapping | Set) or not isinstance(items, Iterable)
+    ):
+        raise InputError(f"{what} must be a list or a tuple, not {items!r:.80}.")
+    return tuple(items)
 
 
 def require(condition: bool, message: str) -> None:

@@ -41,7 +41,7 @@ class ValueQuery:
         """The policy's (probability, position of the action) pairs, at a state that has actions."""
         if callable(self.policy):
             return rules.call(
-                self.policy, "the policy", (h, state, secret), lambda given: _mix(given, actions)
+                self.policy, "the policy", (rules.level(h), state, secret), lambda given: _mix(given, actions)
             )
         if isinstance(self.policy, str):
             return [(mpq(1, len(actions)), position) for position in range(len(actions))]
@@ -50,13 +50,15 @@ class ValueQuery:
     def pay(
         self, rules: Rules, h: int, node: int, action: Hashable, secret: Hashable, member: Hashable
     ) -> mpq:
-        arguments = (h, rules.nodes[node].memory, action, secret, member)
+        arguments = (rules.level(h), rules.nodes[node].memory, action, secret, member)
         return rules.call(
             self.payoff, "the function of expect", arguments, lambda given: rational(given, "its value")
         )
 
     def admits(self, rules: Rules, h: int, node: int) -> bool:
-        return self.where is None or rules.call(self.where, "where", (h, rules.nodes[node].memory), _truth)
+        return self.where is None or rules.call(
+            self.where, "where", (rules.level(h), rules.nodes[node].memory), _truth
+        )
 
 
 def no_admitted_policy() -> InputError:

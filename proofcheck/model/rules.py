@@ -12,14 +12,13 @@ from gmpy2 import mpq
 from proofcheck.errors import InputError, LimitError
 from proofcheck.exact import ONE, ZERO, is_exact, rational
 from proofcheck.model.construction import Instance, refuse_long_horizon
-from proofcheck.model.language import Child, Exit, Goto
+from proofcheck.model.language import Child, Exit, Goto, bounded, in_order
 from proofcheck.model.purity import Audit
 from proofcheck.model.spaces import size_of, space_of
-from proofcheck.model.states import State, child_of
+from proofcheck.model.states import ANY_LEVEL, State, child_of
 from proofcheck.model.user_code import blame, return_line
 
 EXIT = -1
-MAX_NAMED_STATES = 1_000_000
 _ALWAYS_REPEATED, _THEN_EVERY, _MOST_REPEATED = 2_000, 13, 50_000
 _LAZY_ACTIONS_FROM = 10_000  # The simulators only index so long a sequence.
 _MOST_CONVERTED = 20_000
@@ -75,6 +74,10 @@ class Rules:
             raise InputError("this needs a finite horizon. Give H=.")
         return self.family.horizon
 
+    def level(self, h: int) -> Any:
+        """What the author's functions receive as h."""
+        return ANY_LEVEL if self.family.horizon is None else h
+
     @cached_property
     def start(self) -> Row:
         declared = self.family.start
@@ -86,20 +89,20 @@ class Rules:
         """The named states that the author lists at this level, reached or not."""
         declared = self.family.states
         if callable(declared):
-            return self.call(declared, "states", (h,), self._named_nodes)
+            return self.call(declared, "states", (self.level(h),), self._named_nodes)
         return self._named_nodes(declared)
 
     def actions(self, h: int, node: int) -> Sequence[Hashable]:
         declared = self.family.actions
         if callable(declared):
-            return self.call(declared, "actions", (h, self.nodes[node].name), _action_list)
+            return self.call(declared, "actions", (self.level(h), self.nodes[node].name), _action_list)
         return self._fixed_actions
 
     def outcomes(self, h: int, node: int, action: Hashable, secret: Hashable, member: Hashable) -> Row:
         """One row of `step`. `secret` and `member` are letters, as `step` receives them."""
         name, memory, _ = self.nodes[node]
         last = h + 1 == self.family.horizon
-        arguments = (h, memory, action, secret, member)
+        arguments = (self.level(h), memory, action, secret, member)
         return self.call(
             self.family.step, "step", arguments, lambda given: self._cached_row(given, name, last)
         )
@@ -231,8 +234,8 @@ class Rules:
         if isinstance(declared, Child | Goto):
             declared = [(1, declared)]
         try:
-            listed = [(probability, ZERO, destination) for probability, destination in _bounded(declared)]
-        except InputError:
+            listed = [(probability, ZERO, to) for probability, to in bounded(declared, "start")]
+        except LimitError:
             raise
         except (TypeError, ValueError):
             raise InputError(
@@ -241,7 +244,7 @@ class Rules:
         return self.row(listed, None, False)
 
     def _named_nodes(self, names: Any) -> tuple[int, ...]:
-        return tuple(self.named(name) for name in _bounded(names))
+        return tuple(self.named(name) for name in bounded(names, "states"))
 
     @cached_property
     def _fixed_actions(self) -> Sequence[Hashable]:
@@ -261,13 +264,6 @@ def distribution_fault(row: Row) -> dict[str, mpq] | None:
     return {"probability": lowest} if lowest < 0 else {"sum": total} if total != 1 else None
 
 
-def _bounded(items: Any) -> list[Any]:
-    listed = [item for item, _ in zip(items, range(MAX_NAMED_STATES + 1), strict=False)]
-    if len(listed) > MAX_NAMED_STATES:
-        raise LimitError(f"more than {MAX_NAMED_STATES:,} states are listed, which is the limit.")
-    return listed
-
-
 def _action_list(given: Any) -> Sequence[Hashable]:
     if isinstance(given, int) and given >= 0:
         return range(given)
@@ -278,13 +274,18 @@ def _action_list(given: Any) -> Sequence[Hashable]:
     if not isinstance(given, list | tuple) and size_of(given) > _LAZY_ACTIONS_FROM:
         return given
     _types(tuple(given))
-    if len(set(given)) != len(given) or None in given:
+    distinct = set(given)
+    if len(distinct) != len(given) or None in given:
         raise InputError(f"actions must differ from each other and from None, but are {given!r:.80}.")
+    if pair := next((a for a in given if isinstance(a, tuple) and len(a) == 2 and a[0] in distinct), None):
+        raise InputError(
+            f"in a path, the action {pair!r} would read as the action {pair[0]!r} with a label. Rename one."
+        )
     return tuple(given)
 
 
 def _vector(given: Any) -> tuple[mpq, ...]:
-    return tuple(rational(entry, "a feature") for entry in given)
+    return tuple(rational(entry, "a feature") for entry in in_order(given, "a feature vector"))
 
 
 def _types(value: Any) -> Hashable:

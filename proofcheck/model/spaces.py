@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -10,7 +10,7 @@ from gmpy2 import mpq
 
 from proofcheck.errors import InputError, LimitError
 from proofcheck.exact import ONE, rational
-from proofcheck.model.language import Index, PerState, Word
+from proofcheck.model.language import Index, PerState, Word, in_order
 from proofcheck.model.states import State, spell
 
 MAX_LETTERS = 4096
@@ -192,15 +192,23 @@ def space_of(declared: Any, horizon: int | None, what: str) -> Space:
 def _index_space(elements: Any, weights: Any, what: str) -> Space:
     listed: Sequence[Hashable] = range(elements) if isinstance(elements, int) else elements
     if not isinstance(listed, range):
-        listed = tuple(listed)
+        # Without weights, the order of the elements does not matter.
+        unordered = weights is None and isinstance(listed, Collection)
+        listed = tuple(listed) if unordered else in_order(listed, f"the elements of the {what} Index")
+        try:
+            distinct = set(listed)
+        except TypeError:
+            raise InputError(
+                f"the elements of the {what} Index must not change: use tuples, not lists."
+            ) from None
         _need(
-            len(set(listed)) == len(listed),
+            len(distinct) == len(listed),
             f"the {what} Index lists an element twice; give it a weight instead",
         )
     _need(size_of(listed) > 0, f"the {what} Index is empty, so every claim would hold vacuously")
     if weights is None:
         return Space("index", listed)
-    shares = [rational(weight, "a weight") for weight in weights]
+    shares = [rational(weight, "a weight") for weight in in_order(weights, "the weights")]
     _need(len(shares) == size_of(listed), f"the {what} Index needs one weight per element")
     _need(min(shares) > 0, f"the {what} Index needs positive weights; leave out elements of weight 0")
     total = sum(shares)

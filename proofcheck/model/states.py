@@ -1,7 +1,10 @@
 """True states: what an agent sees."""
 
 from collections.abc import Hashable
-from typing import NamedTuple
+from numbers import Rational
+from typing import NamedTuple, NoReturn
+
+from proofcheck.errors import InputError
 
 
 class State(NamedTuple):
@@ -19,6 +22,30 @@ class State(NamedTuple):
         if self.name is None:
             return steps or "start"
         return f"{self.name} then {steps}" if steps else str(self.name)
+
+
+class _AnyLevel:
+    """Stands for h where there is no horizon. One table then serves all levels, so nothing may read it."""
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise InputError(
+            "without a horizon, nothing may depend on the level h. Count steps in the state's name, or give H."
+        )
+
+    __lt__ = __le__ = __gt__ = __ge__ = __bool__ = __index__ = __neg__ = _refuse
+    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __mod__ = __floordiv__ = __rpow__ = _refuse
+
+    def __eq__(self, other: object) -> bool:
+        return self._refuse() if isinstance(other, Rational) and not other < 0 else other is self
+
+    def __hash__(self) -> int:
+        return hash(0)  # A cache finds it by identity. A table by level compares it with 0.
+
+    def __repr__(self) -> str:
+        return "h"
+
+
+ANY_LEVEL = _AnyLevel()
 
 
 def child_of(state: State, action: Hashable, label: Hashable) -> State:

@@ -4,12 +4,29 @@ import functools
 import itertools
 import random
 import textwrap
+from collections import defaultdict
+from dataclasses import dataclass
 from fractions import Fraction
+from types import ModuleType, SimpleNamespace
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 
-from proofcheck import Child, Exit, Family, Goto, Index, InputError, Word, check, ratio, value
+from proofcheck import (
+    Child,
+    Claim,
+    Exit,
+    Family,
+    Goto,
+    Index,
+    InputError,
+    NearOrthogonal,
+    Word,
+    check,
+    ratio,
+    value,
+)
 
 TEMPLATE = """\
 from proofcheck import *
@@ -70,7 +87,21 @@ def keeps_state_in():
         def bump(self):
             self.calls += 1
 
-    holder = Holder()
+    class Forgetful:
+        _paid = {}  # noqa: RUF012
+
+        def _pay(self, h, action):
+            return self._paid.setdefault(h, action)
+
+        def step(self, h, memory, action, secret, member):
+            return self._pay(h, action), Child()
+
+    class Noisy:
+        def __init__(self):
+            self.pay = source.randrange(1)
+
+    holder, visits, helpers = Holder(), defaultdict(list), ModuleType("helpers")
+    helpers._paid, spare = {}, SimpleNamespace(paid={})
 
     def toggles(*_):
         flag[0] = not flag[0]
@@ -86,6 +117,12 @@ def keeps_state_in():
 
     return [
         toggles,
+        Forgetful().step,
+        lambda *_: (Noisy().pay, Child()),
+        lambda h, _, action, *__: (helpers._paid.setdefault(h, action), Child()),
+        lambda h, _, action, *__: (vars(spare)["paid"].setdefault(h, action), Child()),
+        lambda h, *_: (visits[h].append(h) or 0, Child()),
+        lambda *_: (np.random.randint(1), Child()),
         in_a_default,
         lambda *_: (helper(), Child()),
         lambda *_: (next(counter) > 10**6, Child()),
@@ -103,6 +140,64 @@ def test_a_cached_helper_and_a_constant_table_are_not_state():
     table = {0: Fraction(1, 4), 1: Fraction(1, 3)}
     lookup = functools.cache(lambda action: table[action])
     assert value(family(lambda h, memory, action, *_: (lookup(action), Child()))) == 1
+
+
+def test_what_step_does_not_change_or_name_is_not_state():
+    class Memory(NamedTuple):
+        random: bool = True
+
+    @dataclass
+    class Drawn:
+        rng: random.Random
+
+        def __post_init__(self):
+            self.paid = [self.rng.randrange(1), 1]
+
+        @functools.cached_property
+        def bonus(self):
+            return defaultdict(lambda: defaultdict(int), {0: defaultdict(int, {1: 5})})
+
+        def step(self, h, memory, action, secret, member):
+            return self.paid[action] * memory.random + self.bonus[h][action] + sparse[h][action], Child(
+                memory
+            )
+
+    sparse = defaultdict(lambda: defaultdict(int))
+    assert value(family(Drawn(random.Random(0)).step, start=Child(Memory()))) == 8
+
+
+def test_a_generator_is_read_as_often_as_a_list():
+    def step(h, memory, action, secret, member):
+        return (member if (h, memory) == (1, "unreached") else 0), Exit
+
+    once = family(
+        step,
+        members=Index(iter([0, 1]), iter([1, 2])),
+        start=iter([(1, Child())]),
+        states=iter(["unreached"]),
+        claims=iter([Claim("same", "xi_r == 0")]),
+    )
+    assert [check(once)["same"].verdict.name for _ in range(2)] == ["refuted"] * 2
+
+
+@pytest.mark.parametrize("pays", [lambda h: h == 777, lambda h: h < 5, lambda h: h % 2, lambda h: [1][h]])
+def test_an_infinite_sum_may_not_depend_on_the_level(pays):
+    def unending(pays):
+        return family(
+            lambda h, *_: (int(pays(h)), Goto("s")), start=Goto("s"), horizon=None, discount=ratio(1, 2)
+        )
+
+    with pytest.raises(InputError, match="depend on the level"):
+        value(unending(pays))
+    assert value(unending(functools.cache(lambda h: h != -1))) == 2
+
+
+@pytest.mark.parametrize(
+    "features", [lambda h, state, action: {action: 1}, NearOrthogonal(0, {0: [1], 1: [0]})]
+)
+def test_a_dictionary_is_no_feature_vector(features):
+    with pytest.raises(InputError, match="list or a tuple"):
+        check(family(lambda *_: (0, Exit), features=features), claims="linear_realizability")
 
 
 def test_memories_that_only_compare_equal_stay_apart():
@@ -148,6 +243,11 @@ def test_memory_does_not_survive_a_merge(engine):
         ({"members": Index(2, weights=[1, 0])}, "positive weights"),
         ({"members": Index(2, weights=[0.5, 0.5])}, "exact"),
         ({"secret": Word(2, 4)}, "past the last level"),
+        ({"members": Index([1, 2], weights={1: 3, 2: 1})}, "list or a tuple"),
+        ({"members": Index({"a", "b"}, weights=[1, 2])}, "list or a tuple"),
+        ({"members": Index([[0], [1]])}, "use tuples"),
+        ({"states": "win"}, "must be a list"),
+        ({"actions": (0, (0, 1))}, "with a label"),
         ({"secret": 7}, "Word, Index or PerState"),
         ({"actions": ("a", "a")}, "differ"),
         ({"start": "s0"}, "start must be"),
