@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any, TypeVar
 
 from proofcheck.engines.interface import Engine
@@ -25,15 +26,15 @@ class Analysis:
     def __init__(self, instance: Instance, engine: str = "auto", seconds: float = DEFAULT_SECONDS) -> None:
         if engine not in ENGINES:
             raise InputError(f"the engine must be one of {', '.join(ENGINES)}, not {engine!r}.")
-        if not seconds > 0:
-            raise InputError(f"the time-out must be a positive number of seconds, not {seconds}.")
+        if not (isinstance(seconds, int | float | Fraction) and seconds > 0):
+            raise InputError(f"the time-out must be a positive number of seconds, not {seconds!r}.")
         self.instance, self.engine, self.seconds = instance, engine, seconds
         self.rules = Rules(instance)
         self.family = self.rules.family
         self._remembered: dict[Hashable, Any] = {}
 
-    def for_secret(self, secret: Choice) -> "Analysis":
-        narrowed = Analysis(replace(self.instance, _secret=None), self.engine, self.seconds)
+    def for_secret(self, secret: Choice, seconds: float | None = None) -> "Analysis":
+        narrowed = Analysis(replace(self.instance, _secret=None), self.engine, seconds or self.seconds)
         narrowed.rules.secrets = narrowed.rules.secrets.fix(secret)
         return narrowed
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal, NoReturn
 
-from proofcheck.errors import InputError
+from proofcheck.errors import InputError, LimitError
 from proofcheck.exact import Symbolic, is_exact, short_text
 
+MAX_DEPTH = 150
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}
 
 
@@ -32,7 +33,7 @@ class Quantity(_NoTruthValue, Symbolic):
 
     def named(self, name: str) -> "Quantity":
         """Report this quantity under `name`, by which `--claim` can use it too."""
-        return Labelled(name, self)
+        return Labelled(str(name), self)
 
     def __add__(self, other: Any) -> "Quantity":
         return Arithmetic("+", self, other)
@@ -163,12 +164,19 @@ def _operand(value: Any, rank: int) -> str:
 
 def parts_of(expression: Any) -> Iterator[Any]:
     """The expression and everything inside it."""
-    yield expression
-    if isinstance(expression, Labelled):
-        yield from parts_of(expression.inner)
-    elif isinstance(expression, Arithmetic | Comparison | Both):
-        yield from parts_of(expression.left)
-        yield from parts_of(expression.right)
+    stack = [(expression, 0)]
+    while stack:
+        part, depth = stack.pop()
+        if depth > MAX_DEPTH:
+            raise LimitError(
+                f"a claim chains more than {MAX_DEPTH} operations, which is the limit. "
+                "Split it, or sum over the levels inside one `expect`."
+            )
+        yield part
+        if isinstance(part, Labelled):
+            stack.append((part.inner, depth + 1))
+        elif isinstance(part, Arithmetic | Comparison | Both):
+            stack += [(part.right, depth + 1), (part.left, depth + 1)]
 
 
 class _Names:

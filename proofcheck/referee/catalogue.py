@@ -32,8 +32,11 @@ _PROVIDERS = (
     "structure.quantities",
 )
 
-# These have one value for each secret. All others are already the worst over secrets, or their range.
-PER_SECRET = frozenset({"value", "expect", "best_value", "best_average_value", "uniform_policy_value"})
+# These are compared at the same secret. All others are already the worst over secrets, or their range.
+PER_SECRET = frozenset(
+    {"value", "expect", "best_value", "optimal_value", "best_average_value", "uniform_policy_value"}
+    | {"genrl_limit_loss", "genrl_expected_loss"}
+)
 
 
 def _functions(kind: Kind) -> Iterator[Callable[..., Any]]:

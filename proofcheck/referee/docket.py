@@ -1,7 +1,8 @@
 """Gathering the claims to decide: the standard ones, the author's, and those given with the command."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -22,7 +23,7 @@ from proofcheck.model.claims import (
     quantity,
 )
 from proofcheck.model.construction import Instance
-from proofcheck.model.language import Family
+from proofcheck.model.language import Family, bounded
 from proofcheck.model.user_code import blame
 from proofcheck.referee import catalogue
 from proofcheck.referee.judge import identity
@@ -85,8 +86,7 @@ def gather(instance: Instance, given: Iterable[Claim | Statement | str] = ()) ->
     typed = {name: value for name, value in instance.parameters.items() if name != "secret"}
     numbers = {name: value for name, value in typed.items() if is_exact(value) or isinstance(value, Symbolic)}
     claims = [_parsed(claim, numbers) for claim in claims]
-    asked = [_parsed(_as_claim(entry), numbers) for entry in _listed(given)]
-    asked = list({(claim.id, str(claim.statement)): claim for claim in asked}.values())
+    asked = [_parsed(claim, numbers) for claim in _asked(given)]
     own = _reported(claims)
     everything = [
         replace(c, statement=_resolved(c.statement, own)) for c in _by_id([*claims, *asked]).values()
@@ -124,12 +124,18 @@ def _standard(instance: Instance) -> list[Claim]:
     return [replace(claim, expected=None, source=claim.source or "standing") for claim in claims]
 
 
-def _listed(given: Any) -> Iterable[Claim | Statement | str]:
-    return [given] if isinstance(given, Claim | Statement | str) else given
-
-
-def _as_claim(entry: Claim | Statement | str) -> Claim:
-    return entry if isinstance(entry, Claim) else Claim(str(entry), entry)
+def _asked(given: Any) -> Iterator[Claim]:
+    """A statement's text leaves out functions and long numbers, so those that read alike are numbered."""
+    entries = [given] if isinstance(given, Claim | Statement | str) else bounded(given, "claims")
+    uses = Counter[str]()
+    for entry in {each if isinstance(each, str) else id(each): each for each in entries}.values():
+        if isinstance(entry, Claim):
+            yield entry
+            continue
+        list(parts_of(entry))  # refuses what is too deep to write out
+        text = str(entry)
+        uses[text] += 1
+        yield Claim(text if uses[text] == 1 else f"{text} ({uses[text]})", entry)
 
 
 def _parsed(claim: Claim, names: Mapping[str, Any]) -> Claim:
@@ -144,7 +150,8 @@ def _parsed(claim: Claim, names: Mapping[str, Any]) -> Claim:
                     f"in the claim {claim.id!r}, {name} may be the parameter or the measured quantity. "
                     f"Rename the parameter, or write quantity.{name} in Python."
                 )
-        return replace(claim, statement=parse_statement(claim.statement, names))
+        claim = replace(claim, statement=parse_statement(claim.statement, names))
+    list(parts_of(claim.statement))  # refuses what is too deep to decide
     if not isinstance(claim.statement, Statement):
         raise InputError(
             f"claim {claim.id} is {claim.statement}, which is no statement about the family. "

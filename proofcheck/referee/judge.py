@@ -25,15 +25,20 @@ _MOST_SECRETS_IN_TURN = 256
 
 
 class Judge:
-    """Evaluates each distinct use of a quantity or condition once."""
+    """Evaluates each distinct use of a quantity or condition once.
 
-    def __init__(self, analysis: Analysis) -> None:
-        self.analysis = analysis
+    Under one secret, `overall` answers for the quantities that are already the worst over all secrets.
+    """
+
+    def __init__(self, analysis: Analysis, overall: "Judge | None" = None) -> None:
+        self.analysis, self._overall = analysis, overall
         self._kept: list[BuiltIn | Condition] = []  # keeps the arguments alive, so that their ids stay theirs
 
     def number(self, expression: Any) -> Spread:
         """Raises `Undecided` or `LimitError` where not even a bracket is known."""
         match expression:
+            case BuiltIn(name) if self._overall and name not in catalogue.PER_SECRET:
+                return self._overall.number(expression)
             case BuiltIn():
                 return Spread.of(self._call("QUANTITIES", expression))
             case Labelled(_, inner):
@@ -74,15 +79,14 @@ class Judge:
         count = self.analysis.rules.secrets.count
         if count is None or not 1 < count <= _MOST_SECRETS_IN_TURN:
             return False
-        # Those that are already the worst over all secrets would change their meaning under one secret.
-        uses = [part for part in parts_of(comparison) if isinstance(part, BuiltIn)]
-        return all(use.name in catalogue.PER_SECRET for use in uses)
+        uses = (part for part in parts_of(comparison) if isinstance(part, BuiltIn))
+        return any(use.name in catalogue.PER_SECRET and not self.number(use).is_exact for use in uses)
 
     @cached_property
     def _by_secret(self) -> list["Judge"]:
-        return [
-            Judge(self.analysis.for_secret(secret)) for secret, _ in self.analysis.rules.secrets.choices()
-        ]
+        secrets = [secret for secret, _ in self.analysis.rules.secrets.choices()]
+        share = self.analysis.seconds / len(secrets)
+        return [Judge(self.analysis.for_secret(secret, share), self) for secret in secrets]
 
     def confirm_pure(self) -> None:
         for judge in (self, *vars(self).get("_by_secret", ())):

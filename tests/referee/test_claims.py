@@ -69,6 +69,16 @@ def test_two_quantities_are_compared_at_the_same_secret():
     family = bandit([["1", "0"], ["1/2", "1/2"], ["1/4", "0"]], by="secret")
     assert isinstance(verdict(family, "uniform_policy_value <= best_average_value"), Proved)
     assert verdict(family, "uniform_policy_value < best_average_value").witness["secret"] == "1"
+    assert isinstance(verdict(family, "optimal_value == best_average_value"), Proved)
+    # largest_return stays the largest over all secrets, which only the first one attains.
+    assert isinstance(verdict(family, "optimal_value - best_average_value + largest_return == 1"), Proved)
+
+
+def test_claims_that_read_alike_are_all_decided():
+    claims = [quantity.value([action]) <= 0 for action in (0, 1)]
+    result = check(bandit([["1", "0"]]), claims=[*claims, claims[0], "xi_r == 0", "xi_r == 0"])
+    assert [finding.verdict.name for finding in result.claims[3:]] == ["refuted", "proved", "proved"]
+    assert result.exit_code == 1
 
 
 @pytest.mark.parametrize(
@@ -100,6 +110,7 @@ def test_claims_as_text(text, name):
         ("xi_r <= 2^2^99", "limit"),
         ("xi_r <= 1e999999999", "limit"),
         ("xi_r(1) <= 1", "too many"),
+        pytest.param("xi_r + " * 400 + "1 <= 1", "limit", id="long"),
         ("(" * 500 + "1", "cannot read"),
     ],
 )
