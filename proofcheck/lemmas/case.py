@@ -148,7 +148,7 @@ class Case(Unknowns):
 
     @_per_place
     def oracle(self, member: int, h: int, state: int) -> Any:
-        """Any estimate from below of the optimal value; exact at level H."""
+        """Any estimate of the optimal value that lies at most H - h below it."""
         return self.optimal_value(member, h, state) - self._oracle_error(member, h, state)
 
     @_per_place
@@ -190,7 +190,7 @@ class Case(Unknowns):
     @cached_property
     def beta(self) -> Any:
         """The oracle's largest error."""
-        return self._largest(self._oracle_error(*at) for at in self._member_states() if at[1] > 0)
+        return self._largest(self._oracle_error(*at) for at in self._member_states())
 
     @cached_property
     def largest_return(self) -> Any:
@@ -218,9 +218,8 @@ class Case(Unknowns):
     def _oracle_error(self, member: int, h: int, state: int) -> Any:
         if h == self.H:
             return ZERO
-        return self._draw(
-            f"oracle error({member}, {h}, {state})", Unknown(ZERO, ONE, False, f"error {h}, {state}")
-        )
+        error = Unknown(ZERO, mpq(self.H - h), False, f"error {h}, {state}")
+        return self._draw(f"oracle error({member}, {h}, {state})", error)
 
     def _backed_up(self, later: Callable[..., Any], member: int, h: int, state: int, action: int) -> Any:
         onward = self.expect(member, h, state, action, lambda target: later(member, h + 1, target))

@@ -1,5 +1,6 @@
 """One lemma at one size, read on terms or on exact numbers."""
 
+import math
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -14,10 +15,13 @@ from proofcheck.lemmas.relaxing import Relaxation
 from proofcheck.lemmas.statement import Lemma, Size
 from proofcheck.lemmas.unknowns import Unknown, Values, truth
 from proofcheck.model.user_code import blame, place_of
+from proofcheck.solvers.rewriting import applications, is_constant, rewrite
 from proofcheck.solvers.terms import Term, all_of, evaluate, term
 
 MAX_TRANSITIONS = 5_000
 MAX_LEVELS = 24
+MAX_EXPONENT = 100
+_MISSPELT = {"h": "H", "horizon": "H", "state": "states", "action": "actions", "member": "members"}
 
 
 class Point(NamedTuple):
@@ -69,7 +73,8 @@ class Problem:
         stated = self._hypotheses(case)
         left, bound = (self._call(case, side, _number_term) for side in ("left", "bound"))
         self.unknowns |= case._drawn
-        return Formula(all_of([*case._constraints.values(), stated]), left, bound)
+        parts = (all_of([*case._constraints.values(), stated]), left, bound)
+        return Formula(*map(_multiplied_out, parts))
 
     def at(self, values: Values) -> Point | None:
         """None where a hypothesis fails, or the values are no family."""
@@ -137,6 +142,9 @@ def problems_of(lemma: Lemma, sizes: Any) -> list[Problem]:
 def _complete(size: Any) -> Size:
     if not isinstance(size, Mapping):
         raise InputError(f'a size must be a dict such as {{"H": 2, "states": 2}}, not {size!r:.60}.')
+    for key, meant in _MISSPELT.items():
+        if key in size and meant not in size:
+            raise InputError(f"a size has the key {key!r}, which would leave {meant} at 2. Write {meant!r}.")
     whole = {**DIMENSIONS, **size}
     for name in DIMENSIONS:
         if type(whole[name]) is not int or whole[name] < 1:
@@ -154,6 +162,22 @@ def _complete(size: Any) -> Size:
             f'weights must be "any", or one exact positive number per member, not {weights!r:.60}.'
         )
     return whole
+
+
+def _multiplied_out(formula: Term) -> Term:
+    """No solver may see a power."""
+
+    def as_product(part: Term) -> Term:
+        if part.operator != "pow":
+            return part
+        base, times = part.arguments[0], int(evaluate(part.arguments[1], {}))
+        product = math.prod([base] * abs(times), start=term(1))
+        return product if times >= 0 else 1 / product
+
+    exponents = [each.arguments[1] for each in applications([formula], "pow")]
+    if not all(is_constant(e) and e.value in range(-MAX_EXPONENT, MAX_EXPONENT + 1) for e in exponents):
+        raise InputError(f"in a lemma, an exponent must be a fixed integer of size at most {MAX_EXPONENT}.")
+    return rewrite(formula, as_product) if exponents else formula
 
 
 def _exact_number(given: Any) -> mpq:

@@ -15,6 +15,7 @@ from proofcheck.lemmas.problem import Point, Problem, problems_of
 from proofcheck.lemmas.relaxing import FACT
 from proofcheck.lemmas.statement import Lemma
 from proofcheck.model.construction import Instance
+from proofcheck.model.language import Family, in_order
 from proofcheck.results import Finding, Result
 from proofcheck.verdicts import Bracket, Proved, Refuted, Spread, Unknown, Verdict
 
@@ -69,8 +70,10 @@ def _with_related(lemma: Any) -> Iterator[Lemma]:
         raise InputError(f'lemma {lemma.id} has no size to search. Give one, as in sizes={{"H": 2}}.')
     if not isinstance(lemma.steps, int) or lemma.steps < 0:
         raise InputError(f"lemma {lemma.id}: steps must be a whole number, not {lemma.steps!r}.")
+    if not isinstance(lemma.example, Family | None):
+        raise InputError(f"lemma {lemma.id}: example must be a Family, not {lemma.example!r:.60}.")
     yield lemma
-    for related in lemma.related:
+    for related in in_order(lemma.related, f"lemma {lemma.id}: related"):
         yield from _with_related(related)
 
 

@@ -255,3 +255,26 @@ def test_the_searches_refute_weakened_forms_of_lemma_2_and_theorem_2():
     assert isinstance(verdict(lemma_2, bound=lambda m: m.beta), Refuted)
     few_samples = {"H": 1, "weights": [1, 3], "epsilon": Fraction(1, 10), "delta": Fraction(1, 5), "n": 1}
     assert isinstance(verdict(theorem_2, sizes=few_samples), Refuted)
+
+
+def test_beta_covers_every_answer_of_the_oracle_however_low():
+    def error(h):
+        return lambda m: m.optimal_value(0, h, 0) - m.oracle(0, h, 0)
+
+    assert isinstance(decide(left=error(0), bound=lambda m: m.beta).verdict, Proved)
+    assert isinstance(decide(left=error(1), bound=lambda m: 1, sizes={"H": 3, "states": 1}).verdict, Refuted)
+
+
+def test_a_fixed_power_is_a_product():
+    def cube(bound):
+        return decide(left=lambda m: m.number("x") ** 3, bound=bound, steps=0).verdict
+
+    assert isinstance(cube(lambda m: m.number("x") ** 2), Proved)
+    assert isinstance(cube(lambda m: m.number("x") ** 8), Refuted)
+    with pytest.raises(InputError, match="fixed integer"):
+        cube(lambda m: 2 ** m.choice("k", 3))
+
+
+def test_a_misspelt_size_is_not_left_at_its_default():
+    with pytest.raises(InputError, match="Write 'H'"):
+        decide(left=lambda m: m.H, bound=lambda m: 2, sizes={"horizon": 5})
