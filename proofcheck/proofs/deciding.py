@@ -3,7 +3,6 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any
 
 from proofcheck.errors import Undecided
@@ -19,7 +18,7 @@ from proofcheck.solvers.terms import Term, all_of, negation, term
 from proofcheck.solvers.z3_solver import Model
 from proofcheck.verdicts import Proved, Refuted, Witness
 
-_MOST_REPLAYS = 5
+_MOST_REPLAYS, _SHARE_FOR_SUSPECTS = 5, 0.2
 _NEEDS_NO_FORMULA = ("least_reward", "largest_return")
 
 
@@ -48,6 +47,10 @@ def answer(prover: Prover, question: Question, replay: Replay) -> Answer:
         return replace(blank, reason=reason)
     if isinstance(question.statement, Undecided):
         return replace(blank, reason=question.statement)
+    if question.claim.expected != "refuted" and (
+        known := _replayed(blank, prover.search.culprits[:1], replay)
+    ):
+        return known
     try:
         attempt, is_settled = settle(prover, question)
     except Undecided as reason:
@@ -60,7 +63,12 @@ def answer(prover: Prover, question: Question, replay: Replay) -> Answer:
         return _by_counterexample(replace(blank, reason=reason), attempt, replay)
     if attempt.holds:
         return replace(blank, proof=attempt)
-    example = prover.search.small(question.region) or {}
+    try:
+        example = prover.search.small(question.region)
+    except Undecided as reason:
+        return replace(blank, reason=reason)
+    if example is None:  # No parameters lie in the region.
+        return replace(blank, proof=replace(attempt, holds=True))
     return _witnessed(replace(blank, proof=attempt), example, replay)
 
 
@@ -143,18 +151,29 @@ def _witnessed(refuted: Answer, model: Model, replay: Replay) -> Answer:
     return replace(refuted, witness={"parameters": variant.setting(model), **facts}, reason=None)
 
 
+def _replayed(unknown: Answer, models: Sequence[Model], replay: Replay) -> Answer | None:
+    """The first of these settings at which `check` refutes the claim."""
+    prover, question = unknown.prover, unknown.question
+    for model in (model for model in models if value_at(question.region, model)):
+        setting = prover.trace.variant.setting(model)
+        if isinstance(verdict := replay.verdict(question.claim.id, setting), Refuted):
+            prover.search.culprits += [model] if question.claim.expected == "proved" else []
+            return replace(
+                unknown, witness={"parameters": setting, "replayed": True, **verdict.witness}, reason=None
+            )
+    return None
+
+
 def _by_counterexample(unknown: Answer, attempt: Proof | None, replay: Replay) -> Answer:
     prover, question = unknown.prover, unknown.question
     variant, horizon = prover.trace.variant, prover.family.horizon
+    prover.search.session.begin_search(_SHARE_FOR_SUSPECTS)
     suspects = list(_suspects(prover, question, attempt))
     settings = {tuple(variant.setting(m).items()): m for m in suspects if value_at(question.region, m)}
     ordered = sorted(settings.values(), key=lambda model: value_at(horizon, model))
-    first = [model for model in suspects[:1] if value_at(question.region, model)]
-    for model in islice([*first, *ordered[:2], *reversed(ordered[2:])], _MOST_REPLAYS):
-        verdict = replay.verdict(question.claim.id, variant.setting(model))
-        if isinstance(verdict, Refuted):
-            witness = {"parameters": variant.setting(model), "replayed": True, **verdict.witness}
-            return replace(unknown, witness=witness, reason=None)
+    first = suspects[:1]
+    if refuted := _replayed(unknown, [*first, *ordered[:2], *reversed(ordered[2:])][:_MOST_REPLAYS], replay):
+        return refuted
     for model in (model for model in ordered if value_at(horizon, model) > MAX_HORIZON):
         there = all_of(each == value_at(each, model) for each in prover.family.parameters)
         if attempt and _concluded(prover, replace(attempt, region=there, holds=False)) is not None:

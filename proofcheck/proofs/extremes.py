@@ -14,12 +14,13 @@ from proofcheck.solvers.rewriting import (
     branch_at,
     larger,
     names_in,
+    rewrite,
     smaller,
     substitute,
     value_at,
 )
 from proofcheck.solvers.simplifying import simplified
-from proofcheck.solvers.terms import Term, all_of, term
+from proofcheck.solvers.terms import Term, all_of, negation, term
 
 _MOST_CANDIDATES = 10
 
@@ -52,7 +53,16 @@ def guess_extreme(search: Search, cuts: Sequence[Term], numbers: Iterable[Measur
 def tidy(search: Search, number: Term, sample: Mapping[str, Any]) -> Term:
     """The formula that holds at the sample, if it holds everywhere."""
     plain = simplified(branch_at(number, sample))
-    return plain if not applications([number], "ite") or search.implies([], plain == number) else number
+    if not applications([number], "ite") or search.implies([], plain == number):
+        return plain
+
+    def decided(each: Term) -> Term:
+        if each.operator != "ite":
+            return each
+        test, then, otherwise = each.arguments
+        return then if search.implies([], test) else otherwise if search.implies([], negation(test)) else each
+
+    return rewrite(number, decided)
 
 
 def _generalised(search: Search, cuts: Sequence[Term], measured: Measured, model: Mapping[str, Any]) -> Term:

@@ -204,16 +204,21 @@ def realization_holds(ground: Ground, realization: Realization) -> Iterator[Obli
     assert family.features
     overlap, rows = family.features
 
-    def entries(row: Sequence[Branch]) -> Term:
+    def entries(row: Sequence[Branch], per_name: int = 1) -> Term:
         """How many of these outcomes are states of the spine."""
-        return term(sum(branch.place is not None and branch.place.mode in spine for branch in row))
+        return term(sum(per_name if b.label is None else 1 for b in row if b.place and b.place.mode in spine))
+
+    # A named state that one member enters is a state of all, so with several members none may be on the spine.
+    per_name = 1 if ground.pairs is None else 2
 
     is_fixed = names_in(realization.until) <= names_in(*family.parameters)
     yield Obligation("the spine's start", [], all_of([is_fixed, entries(family.start) <= 1]))
     for modes in reach:
         mode = family.modes[modes[0]]
         rows_here = [dynamics.cases_with(mode, {ACTION.value: action}) for action in range(len(rows))]
-        entering = total(if_else(case.guard, entries(case.branches), 0) for row in rows_here for case in row)
+        entering = total(
+            if_else(case.guard, entries(case.branches, per_name), 0) for row in rows_here for case in row
+        )
         goal = all_of(
             [
                 mode.actions == len(rows),

@@ -24,10 +24,11 @@ from proofcheck.proofs.wording import Wording
 from proofcheck.referee.docket import Docket, gather
 from proofcheck.referee.hearing import finding_of
 from proofcheck.results import Finding, Result
-from proofcheck.solvers.z3_session import Session, Unsettled
+from proofcheck.solvers.z3_session import GaveUp, Session, Unsettled
 from proofcheck.verdicts import Proved, Refuted, Unknown, Verdict
 
 _SCOPE: Any = "all-parameters"
+_SHARE_WHEN_FAULTY = 0.1
 
 
 class Ruling(NamedTuple):
@@ -54,9 +55,15 @@ def rule(
         return Ruling(_untraced(construction, named, given, reason), ())
     provers = [Prover(trace) for trace in traces]
     answers: dict[str, list[Answer]] = {}
-    for prover, (questions, _) in zip(provers, asked, strict=True):
+    is_faulty = False  # Once one of its own claims fails, a construction is not worth long searches.
+    for prover, (questions, listed) in zip(provers, asked, strict=True):
         for question in questions:
-            answers.setdefault(question.claim.id, []).append(answer(prover, question, replay))
+            session.begin_search(_SHARE_WHEN_FAULTY if is_faulty else 1)
+            given_answer, claim = answer(prover, question, replay), question.claim
+            answers.setdefault(claim.id, []).append(given_answer)
+            is_faulty |= (
+                bool(given_answer.witness) and claim.expected == "proved" and claim.id not in listed[0].given
+            )
     dockets = [docket for _, listed in asked for docket in listed]
     findings, unchecked, proofs = (
         [],
@@ -64,6 +71,7 @@ def rule(
         [],
     )
     for claim_id, cases in answers.items():
+        session.begin_search(_SHARE_WHEN_FAULTY if is_faulty else 1)
         finding = _with_threshold(construction, _finding(cases), cases)
         lacks_method = all(isinstance(case.reason, NoProof | Unsettled) or case.holds for case in cases)
         if (
@@ -76,6 +84,7 @@ def rule(
         findings.append(finding)
         if not isinstance(finding.verdict, Unknown):
             proofs += [case.proof for case in cases if case.proof]
+    session.begin_search()
     conditions = list(dict.fromkeys(map(_conditions, provers)))
     free = [parameter.name for parameter in construction._parameters if parameter.name not in named]
     result = Result(
@@ -83,7 +92,7 @@ def rule(
         parameters=named,
         claims=tuple(findings),
         not_checked=tuple(unchecked.values()),
-        formulas=formulas_of(provers, readers, dockets[0]),
+        formulas={} if is_faulty else formulas_of(provers, readers, dockets[0]),
         notes=_notes(construction, free, conditions),
         _details={"free": free, "side_conditions": conditions},
     )
@@ -113,7 +122,9 @@ def _untraced(
         docket = gather(construction(**named), given)
     except InputError:
         raise reason from None
-    excused = [claim for claim in docket.claims if _is_excused(construction, docket, claim.id)]
+    excused = [
+        c for c in docket.claims if _is_excused(construction, docket, c.id) and not isinstance(reason, GaveUp)
+    ]
     return Result(
         target=construction.name,
         parameters=named,
@@ -173,7 +184,7 @@ def _with_threshold(construction: Construction, finding: Finding, cases: Sequenc
         or isinstance(case.question.statement, Undecided)
     ):
         return finding
-    text = holds_from(construction, case.prover, case.question)
+    text = holds_from(construction, case.prover, case.question, verdict.witness["parameters"])
     return (
         replace(finding, verdict=replace(verdict, witness={"holds from": text, **verdict.witness}))
         if text

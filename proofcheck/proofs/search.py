@@ -36,6 +36,7 @@ class Search:
     def __init__(self, session: Session, family: SymbolicFamily, defaults: Mapping[str, Any]) -> None:
         self.session, self.family = session, family
         self.suspects: list[Model] = []
+        self.culprits: list[Model] = []  # where `check` has refuted a claim that was expected to hold
         used = names_in(family.horizon, *family.assumptions, *formulas_of(family))
         self._idle = [
             each == defaults[each.value] for each in family.parameters if each.value in defaults.keys() - used
@@ -60,7 +61,8 @@ class Search:
 
     def suspect(self, failure: Failed) -> Model:
         """A small counterexample to the obligation."""
-        model = self.small(*failure.obligation.premises, negation(failure.obligation.goal)) or failure.model
+        failing = *failure.obligation.premises, negation(failure.obligation.goal)
+        model = self.small(*failing, wishes=self._ordinary_reals()) or failure.model
         self.suspects.append(model)
         return model
 
@@ -73,15 +75,18 @@ class Search:
             [*self.family.assumptions, *assertions], [*self._idle, *first, *wishes, *last]
         )
 
+    def _ordinary_reals(self) -> list[Term]:
+        reals = [each for each in self.family.parameters if each.sort == "Real"]
+        plain = [each != special for each in reals for special in (0, 1, term(1) / 2)]
+        return plain + [one != other for one, other in combinations(reals, 2)]
+
     def sample(self, cuts: Sequence[Term], *assertions: Term) -> Model | None:
         """Typical parameters: the cuts lie well apart, and no real parameter has a special value."""
         key = repr((cuts, assertions))
         if key not in self._samples:
             gaps = distinct(simplified(one - other) for one, other in combinations(cuts, 2))
-            reals = [each for each in self.family.parameters if each.sort == "Real"]
             wishes = [any_of([gap >= _ROOMY, gap <= -_ROOMY]) for gap in gaps if not is_constant(gap)]
-            wishes += [each != special for each in reals for special in (0, 1, term(1) / 2)]
-            wishes += [one != other for one, other in combinations(reals, 2)]
+            wishes += self._ordinary_reals()
             wishes += [each >= _ROOMY for each in self.family.parameters if each.sort == "Int"]
             self._samples[key] = self.small(*assertions, wishes=wishes)
         return self._samples[key]

@@ -39,6 +39,7 @@ _VALUES = (
     "min_optimal_value",
     "max_optimal_value",
 )
+_USE_CHECK = "`check` decides it on an instance"
 _ARITHMETIC = {"+": Term.__add__, "-": Term.__sub__, "*": Term.__mul__, "/": Term.__truediv__}
 _COMPARISONS = {
     "<=": Term.__le__,
@@ -134,7 +135,7 @@ class Reader:
             case Condition("untraced", (Opaque(cause),)):
                 raise NoProof(str(cause))
         catalogue.find("CONDITIONS", part.name)
-        raise NoProof(f"`prove` has no method for {part.name}; `check` decides it on an instance")
+        raise NoProof(f"`prove` has no method for {part.name}; {_USE_CHECK}")
 
     def _note_goals(self, symbol: str, left: Term, right: Term) -> None:
         for one, other, sides in ((left, right, ("<=", ">=")), (right, left, (">=", "<="))):
@@ -196,9 +197,10 @@ class Reader:
         else:
             found = None
         if found is None:
-            raise NoProof(
-                f"`prove` has no method for {call.name}{' with these arguments' * (name in (*_PLAIN, *_VALUES, 'value', 'best_value'))}; `check` decides it on an instance"
+            arguments_given = (
+                " with these arguments" if name in (*_PLAIN, *_VALUES, "value", "best_value") else ""
             )
+            raise NoProof(f"`prove` has no method for {call.name}{arguments_given}; {_USE_CHECK}")
         return self._uses.setdefault(repr((name, found.policy, found.where)), found)
 
 

@@ -18,16 +18,19 @@ from proofcheck.solvers.terms import Term, all_of, negation
 _SCANNED = 400
 
 
-def holds_from(construction: Construction, prover: Prover, question: Question) -> str | None:
+def holds_from(
+    construction: Construction, prover: Prover, question: Question, failing: Mapping[str, Any]
+) -> str | None:
     """Scans short horizons for the last failure, and proves the claim beyond it."""
     try:
-        return _holds_from(construction, prover, question)
+        is_early = value_at(prover.family.horizon, failing) < _SCANNED
+        return _holds_from(construction, prover, question) if is_early else None
     except (Undecided, InputError):
         return None
 
 
 def _holds_from(construction: Construction, prover: Prover, question: Question) -> str | None:
-    family, variant = prover.family, prover.trace.variant
+    family, variant = prover.ground.family, prover.trace.variant
     name = family.horizon.value
     formulas = {use.variable.value: closed_form(prover, use) for use in question.uses}
     if family.horizon.operator != "variable" or any(formula is None for formula in formulas.values()):

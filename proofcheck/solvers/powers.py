@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from gmpy2 import mpq
 
 from proofcheck.exact import exact_power
-from proofcheck.solvers.rewriting import applications, is_constant, rewrite
+from proofcheck.solvers.rewriting import applications, is_constant, larger, rewrite
 from proofcheck.solvers.terms import Term, all_of, any_of, if_else, implies, term, variable
 
 Power = tuple[Term, Term, Term]  # its variable, its base and its exponent
@@ -23,7 +23,10 @@ def without_powers(assertions: Sequence[Term], anchors: Sequence[int] = ()) -> l
         if each.operator != "pow":
             return each
         fresh = variable(f"#power {len(powers)}", each.sort)
-        return powers.setdefault(f"{each.sort} {each!r}", (fresh, each.arguments[0], each.arguments[1]))[0]
+        base, exponent = each.arguments
+        # An integer with a negative exponent would make the facts contradictory, even in a branch not taken.
+        whole = larger(exponent, 0) if each.sort == "Int" else exponent
+        return powers.setdefault(f"{each.sort} {each!r}", (fresh, base, whole))[0]
 
     plain = [rewrite(all_of(assertions), name)] if applications(assertions, "pow") else list(assertions)
     facts = [fact for power in powers.values() for fact in _alone(*power)]

@@ -48,7 +48,8 @@ def is_constant(value: Term) -> bool:
 def raised(base: Any, exponent: Any, sort: Sort = "Real") -> Term:
     """A power with an integer exponent. The sort "Int" is for an integer base and an exponent of at least 0."""
     base, exponent = term(base), term(exponent)
-    if is_constant(base) and base.value == 1:
+    is_unused = sort == "Int" and is_constant(exponent) and exponent.value < 0
+    if is_unused or (is_constant(base) and base.value == 1):
         return term(1)
     if is_constant(base) and is_constant(exponent) and (base.value or exponent.value >= 0):
         if abs(exponent.value) <= _LONGEST_FOLDED_EXPONENT:

@@ -15,18 +15,27 @@ _QUICK_EFFORT, _FULL_EFFORT = 300_000, 10_000_000
 _MOST_ANCHORS, _LARGEST_ANCHOR = 8, 4096
 
 
+class GaveUp(Undecided):
+    """The time or z3's effort ran out."""
+
+
 class Unsettled(Undecided):
     """Unlike z3 giving up, this does not depend on the time allowed."""
 
 
 class Session:
-    """Terms may hold powers. Each question gets `seconds`, and raises `Undecided` if z3 gives up."""
+    """Terms may hold powers. Each search gets `seconds` of processor time, so that load changes no verdict."""
 
     def __init__(self, seconds: float) -> None:
         import z3
 
         self.seconds, self._context = seconds, z3.Context()
         self._answers: dict[Any, Model | None] = {}
+        self.begin_search()
+
+    def begin_search(self, share: float = 1) -> None:
+        self._allowed = self.seconds * share
+        self._deadline = time.process_time() + self._allowed
 
     def model(self, assertions: Iterable[Any], anchors: list[int] | None = None) -> Model | None:
         """A model that holds with the true powers, or None if there is none.
@@ -77,10 +86,15 @@ class Session:
     def _solve(self, whole: Term, printed: Script) -> Model | None:
         import z3
 
-        solver, started = z3.SimpleSolver(ctx=self._context), time.monotonic()
-        solver.set(rlimit=_QUICK_EFFORT, timeout=_milliseconds(self.seconds))
+        if time.process_time() > self._deadline:
+            raise GaveUp(f"the search took more than {self._allowed:g} s; raise --timeout")
+        solver = z3.SimpleSolver(ctx=self._context)
+        solver.set(rlimit=_QUICK_EFFORT, timeout=_milliseconds(self._allowed))
         solver.from_string(printed.text)
         answer = solver.check()
         if answer == z3.unknown:
-            return find_model([whole], self.seconds - (time.monotonic() - started), _FULL_EFFORT)
+            try:
+                return find_model([whole], self._allowed, _FULL_EFFORT)
+            except Undecided as reason:
+                raise GaveUp(str(reason)) from None
         return None if answer == z3.unsat else _replayed(solver.model(), printed, [whole])

@@ -15,7 +15,7 @@ from proofcheck.engines.tracer.paths import Inexpressible, Opaque, Path, Untrace
 from proofcheck.exact import fraction, rational
 from proofcheck.model.claims import Arithmetic, Both, Comparison, Quantity, Statement
 from proofcheck.model.language import Child, Goto
-from proofcheck.solvers.rewriting import is_constant, larger, raised
+from proofcheck.solvers.rewriting import is_constant, raised
 from proofcheck.solvers.terms import Term, all_of, any_of, if_else, negation, term
 
 MAX_ITEMS = 1000
@@ -241,9 +241,7 @@ def exponentiate(path: Path, base: Any, exponent: Any, sort: str = "Real") -> An
         path.need(any_of([base != 0, times >= 0]), "it raises 0 to a negative power")
         return settled(raised(base, times), "Real")
     path.need(times >= 0, "** gives a float for a negative exponent; write power(a, b)")
-    # The term must be an integer also where this path is not taken.
-    safe = times if path.session.implies(path.given, times >= 0) else larger(times, 0)
-    return settled(raised(base, safe, "Int"), "Int")
+    return settled(raised(base, times, "Int"), "Int")
 
 
 def subscript(path: Path, holder: Any, key: Any) -> Any:

@@ -121,6 +121,8 @@ class Trace:
             raise Undecided(
                 "the start's form depends on the parameters; decide that in the construction's body"
             )
+        if not start or any(branch.place is None for branch in start):
+            raise Undecided("`prove` has no method for a start that exits")
         confirm_needs(self.session, self.variant, path)
         return start
 
