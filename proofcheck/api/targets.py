@@ -2,7 +2,7 @@
 
 import hashlib
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from os import PathLike
@@ -13,7 +13,7 @@ from typing import Any
 from proofcheck.errors import InputError
 from proofcheck.model.construction import Construction, Instance
 from proofcheck.model.language import Family
-from proofcheck.model.user_code import blame
+from proofcheck.model.user_code import blame, is_user_file
 
 Target = str | PathLike[str] | Construction | Instance | Family
 
@@ -107,6 +107,7 @@ def _declared_in(path: Path) -> dict[str, Construction]:
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
     sys.path.append(str(path.parent))
+    before = set(sys.modules)
     try:
         exec(compile(path.read_bytes(), path, "exec"), vars(module))
     except SyntaxError as error:
@@ -115,6 +116,15 @@ def _declared_in(path: Path) -> dict[str, Construction]:
         raise blame(error, None, "the file") from None
     finally:
         sys.path.remove(str(path.parent))
+        _forget(sys.modules.keys() - before, path.parent)
     found = [value for value in vars(module).values() if isinstance(value, Construction)]
     own = [each for each in found if each._build.__module__ == module.__name__]
     return {each.name: each for each in own or found}
+
+
+def _forget(modules: Iterable[str], folder: Path) -> None:
+    """The next file may have other helpers of the same names, or these may be edited."""
+    for name in modules:
+        file = getattr(sys.modules[name], "__file__", None)
+        if file and is_user_file(file) and Path(file).is_relative_to(folder):
+            del sys.modules[name]

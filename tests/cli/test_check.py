@@ -134,3 +134,15 @@ def test_help_imports_nothing_heavy():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     assert "check" in done.stdout
     assert [name for name in ("gmpy2", "numpy", "sympy", "z3", "dataclasses") if name in done.stderr] == []
+
+
+def test_each_file_gets_the_helpers_beside_it(cli, tmp_path):
+    for name, reward in (("a", 1), ("b", 2)):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "prizes.py").write_text(f"REWARD = {reward}")
+        (tmp_path / name / "x.py").write_text(
+            "from proofcheck import Child, Exit, Family, construction\nfrom prizes import REWARD\n"
+            "@construction\ndef x():\n"
+            "    return Family(horizon=1, actions=1, start=Child(), step=lambda *_: (REWARD, Exit))"
+        )
+    assert [cli("value", tmp_path / name / "x.py").out for name in "ab"] == ["1\n", "2\n"]
