@@ -9,6 +9,7 @@ from proofcheck.conditions.analysis import Analysis
 from proofcheck.conditions.matrices import Model, models, not_applicable
 from proofcheck.errors import InputError
 from proofcheck.exact import ZERO
+from proofcheck.model.listing import Listing
 from proofcheck.model.rules import EXIT
 from proofcheck.model.states import State
 from proofcheck.verdicts import Bracket, Proved, Refuted, Verdict, Witness
@@ -35,11 +36,8 @@ def least_gap(analysis: Analysis, where: Callable[[int, State, Any], bool] | Non
         raise InputError("least_gap takes a predicate (h, state, secret), or nothing.")
     menus = [menu for menu in _menus(analysis) if menu.gap is not None]
     if where is not None:
-        menus = [
-            m
-            for m in menus
-            if analysis.rules.call(where, "where", (m.h, m.state, m.model.listing.secret), bool)
-        ]
+        call = analysis.rules.call
+        menus = [m for m in menus if call(where, "where", _seen(m.model.listing, m.h, m.state), bool)]
     if not menus:
         raise not_applicable("a suboptimal action, and here every action is optimal")
     closest = min(menus, key=lambda menu: mpq(menu.gap))
@@ -62,7 +60,7 @@ def valid_policy(analysis: Analysis, policy: Callable[[int, State, Any], Any]) -
     for listing in analysis.listings():
         for h, layer in enumerate(listing.layers):
             for state, offered in zip(layer.states, layer.actions, strict=True):
-                arguments = (h, state, listing.secret)
+                arguments = _seen(listing, h, state)
                 for action in (
                     analysis.rules.call(policy, "the policy", arguments, _support) if offered else ()
                 ):
@@ -80,7 +78,9 @@ def least_leak(analysis: Analysis, sink: Hashable) -> Bracket:
         for h, level in enumerate(model.levels):
             if level.following is None:
                 continue
-            sinks = {at for at, state in enumerate(level.following.states) if str(state) == str(sink)}
+            sinks = {
+                at for at, s in enumerate(level.following.states) if not s.path and str(s.name) == str(sink)
+            }
             sink_is_listed |= bool(sinks)
             sinks.add(EXIT)
             # Rows are often shared, and hashing one costs more than summing it.
@@ -98,6 +98,11 @@ def least_leak(analysis: Analysis, sink: Hashable) -> Bracket:
 def gaps_of(model: Model) -> list[mpq]:
     """The least positive gap of each state that has one."""
     return [menu.gap for menu in _menus_of(model) if menu.gap is not None]
+
+
+def _seen(listing: Listing, h: int, state: State) -> tuple[int, State, Hashable]:
+    """The arguments of a policy. Of a secret word it receives one letter, as `step` does."""
+    return h, state, listing.rules.secrets.letter(listing.secret, h, state)
 
 
 def _support(choice: Any) -> list[Hashable]:

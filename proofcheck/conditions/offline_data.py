@@ -4,7 +4,7 @@ A data set of size n has n independent samples (state, action, reward, next stat
 """
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import Any, NamedTuple
 
 from gmpy2 import lcm, mpq, mpz
@@ -78,17 +78,15 @@ def coverage(analysis: Analysis) -> Bracket:
 
 
 def data_covers(analysis: Analysis, c: Any) -> Verdict:
-    """|phi| <= 1 at every listed pair, and E[phi phi^T] >= c I under the data at every level."""
+    """|phi| <= 1 at every listed pair and in the data, and E[phi phi^T] >= c I under the data at every level."""
     floor = rational(c, "the coverage")
     for matrix, h in _moments(analysis).items():
         if x := negative_direction(matrix, floor):
             quotient = dot(x, [dot(row, x) for row in matrix]) / dot(x, x)
             return Refuted({"level": h, "direction": x, "second moment": quotient})
-    for model in models(analysis):
-        for h, level in enumerate(model.levels):
-            for pair, phi in enumerate(feature_span(analysis, listed_features(analysis), h, level).rows):
-                if (square := dot(phi, phi)) > 1:
-                    return Refuted({"level": h, **level.name(pair), "squared norm": square})
+    for h, state, action, phi in _every_feature(analysis):
+        if (square := dot(phi, phi)) > 1:
+            return Refuted({"level": h, "state": str(state), "action": str(action), "squared norm": square})
     return Proved({"coverage": floor})
 
 
@@ -142,6 +140,18 @@ def least_samples(analysis: Analysis, success: Any = NINE_TENTHS) -> Bracket:
             (middle, enough) if _binomial_distance(*coins, middle) < distance else (too_few, middle)
         )
     return Bracket.at(enough, {}, (_TESTING, _CHI_SQUARED))
+
+
+def _every_feature(analysis: Analysis) -> Iterator[tuple[int, State, Hashable, tuple[mpq, ...]]]:
+    """The data may hold states that the family does not list."""
+    rules = analysis.rules
+    for h in range(rules.horizon):
+        for _, state, action in data_at(rules, h):
+            yield h, state, action, rules.features(h, state, action)
+    for model in models(analysis):
+        for h, level in enumerate(model.levels):
+            rows = feature_span(analysis, listed_features(analysis), h, level).rows
+            yield from ((h, *pair, phi) for pair, phi in zip(level.pairs, rows, strict=True))
 
 
 def _moments(analysis: Analysis) -> dict[tuple[tuple[mpq, ...], ...], int]:

@@ -2,7 +2,20 @@ from fractions import Fraction
 
 import pytest
 
-from proofcheck import Claim, Exit, Family, Goto, Index, InputError, check, condition, quantity, ratio
+from proofcheck import (
+    Child,
+    Claim,
+    Exit,
+    Family,
+    Goto,
+    Index,
+    InputError,
+    Word,
+    check,
+    condition,
+    quantity,
+    ratio,
+)
 
 
 def verdict(family, statement):
@@ -63,3 +76,21 @@ def test_the_leak_counts_the_sink_and_exits():
     assert verdict(family, quantity.least_leak("out") > Fraction(2, 5)).witness["action"] == "1"
     with pytest.raises(InputError, match="no state"):
         verdict(family, quantity.least_leak("typo") > 0)
+
+
+def test_a_policy_and_a_predicate_receive_the_letter_of_a_word_as_step_does():
+    def step(h, memory, action, secret, member):
+        return ratio(int(action == secret), 2 + secret), Child()
+
+    family = Family(horizon=2, actions=2, start=Child(), step=step, secret=Word(2, 2))
+    assert verdict(family, condition.valid_policy(lambda h, state, secret: secret)).name == "proved"
+    gap = quantity.least_gap(lambda h, state, secret: secret != 1)
+    assert verdict(family, gap == ratio(1, 2)).name == "proved"
+
+
+def test_a_child_whose_path_spells_the_sink_is_no_leak():
+    def step(h, memory, action, secret, member):
+        return [(ratio(1, 3), 0, Goto(0)), (ratio(2, 3), 0, Child())]
+
+    family = Family(horizon=2, actions=1, start=Child(), step=step)
+    assert verdict(family, quantity.least_leak(0) == ratio(1, 3)).name == "proved"

@@ -113,3 +113,15 @@ def test_the_rule_certifies_nothing_where_one_sample_tells_all_or_none_tells_any
 def test_least_exponent_at_and_beside_an_exact_power():
     base = mpq(3, 2)
     assert [least_exponent(base, base**9 + shift) for shift in (0, mpq(1, 10**60))] == [9, 10]
+
+
+def test_long_features_do_not_cover_from_a_state_that_only_the_data_holds():
+    family = Family(
+        horizon=1,
+        actions=1,
+        start=Goto("s"),
+        step=lambda h, state, action, secret, member: (0, Exit),
+        features=lambda h, state, action: [10 if state.name == "far" else 1],
+        data=lambda h: [(1, "far", 0)],
+    )
+    assert finding(family, condition.data_covers(100)).verdict.witness["squared norm"] == 100
