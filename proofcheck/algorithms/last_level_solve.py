@@ -17,6 +17,7 @@ from proofcheck.algorithms.environment import Environment, Features, Simulator
 from proofcheck.algorithms.statistics import derive_seed, run_trials
 from proofcheck.conditions.analysis import Analysis
 from proofcheck.conditions.episodes import episode_lower_bound
+from proofcheck.conditions.overlap_premises import first_states
 from proofcheck.errors import InputError, LimitError, Undecided
 from proofcheck.exact import ZERO
 from proofcheck.linear_algebra import Span, dot, solve
@@ -36,16 +37,7 @@ class _WideLevel:
 
     def __init__(self, environment: Environment, seed: int) -> None:
         rules, self._h, self._rng = environment.rules, environment.horizon - 1, random.Random(seed)
-        declared, self._rules = rules.family.states, rules
-
-        def first_names(given: Any) -> list[Hashable]:
-            return list(islice(given, _STATES_TRIED))
-
-        self._names = (
-            rules.call(declared, "states", (self._h,), first_names)
-            if callable(declared)
-            else first_names(declared)
-        )
+        self._rules, self._names = rules, first_states(rules, self._h, _STATES_TRIED)
 
     @property
     def is_wide(self) -> bool:

@@ -17,14 +17,8 @@ from proofcheck.conditions.analysis import Analysis
 from proofcheck.conditions.lower_bounds import COUPLING, HALF, least_queries
 from proofcheck.conditions.matrices import models, not_applicable
 from proofcheck.conditions.overlap_graph import Branch, Label, OverlapGraph, patterns
-from proofcheck.conditions.overlaps import (
-    PREMISES,
-    graph_of,
-    overlap_gap,
-    survival,
-    valid_graph,
-    vector_count,
-)
+from proofcheck.conditions.overlap_premises import premises_of, vector_count
+from proofcheck.conditions.overlaps import graph_of, overlap_gap, survival, valid_graph
 from proofcheck.engines.explicit.induction import start_value
 from proofcheck.errors import InputError, Undecided
 from proofcheck.exact import ONE, ZERO, exact_power, rational
@@ -42,11 +36,12 @@ GUESSING = (
 
 def episode_difference(analysis: Analysis) -> Bracket:
     """c: a bound on the chance, over the secret and the transitions, that one episode shows the secret."""
-    rho = analysis.once("survival", lambda: _largest_survival(valid_graph(analysis), analysis.seconds))
+    graph = valid_graph(analysis)
+    rho = analysis.once("survival", lambda: _largest_survival(graph, analysis.seconds))
     steps = analysis.rules.horizon - 1
     survives = exact_power(rho, steps)
     visits = steps if rho == 1 else (1 - survives) / (1 - rho)
-    return Bracket.at(visits / vector_count(analysis) + survives, {"survival": rho}, PREMISES)
+    return Bracket.at(visits / vector_count(analysis) + survives, {"survival": rho}, premises_of(graph))
 
 
 def blind_opening(analysis: Analysis) -> Bracket:
@@ -60,7 +55,7 @@ def blind_opening(analysis: Analysis) -> Bracket:
             best, other = (graph.linear_q(state, each, secret) for each in (secret, action))
             if graph.counterexample(other > best):
                 raise Undecided("the secret is not always the optimal action")
-    return Bracket.at(mpq(2, vector_count(analysis) - 2), {}, (*PREMISES, GUESSING))
+    return Bracket.at(mpq(2, vector_count(analysis) - 2), {}, (*premises_of(graph), GUESSING))
 
 
 def episode_lower_bound(analysis: Analysis, confidence: Any = HALF) -> Bracket:
@@ -68,6 +63,8 @@ def episode_lower_bound(analysis: Analysis, confidence: Any = HALF) -> Bracket:
     chance = rational(confidence, "confidence")
     if not 0 < chance <= 1:
         raise InputError(f"confidence={chance} must lie above 0, and be at most 1.")
+    if analysis.family.oracle is not None:
+        raise not_applicable("a family without an oracle, whose answers could show the secret")
     c, g = episode_difference(analysis), analysis.once("blind_opening", lambda: blind_opening(analysis))
     facts = {"query": "one online episode", "g": g.lower, "c": c.lower, "secret": "drawn at random"}
     return Bracket.at(least_queries(g.lower, c.lower, chance), facts, (*g.assumes, COUPLING))

@@ -4,15 +4,10 @@ A bound is a number or a function of gamma. `gamma_below` is for `prove`, which 
 between 0 and it. A refutation gives overlaps at which the claim fails, not the instance's own.
 """
 
-import random
 from collections.abc import Callable, Sequence
-from itertools import combinations_with_replacement, islice
 from typing import Any
 
-from gmpy2 import mpq
-
 from proofcheck.conditions.analysis import Analysis
-from proofcheck.conditions.matrices import not_applicable, sparse
 from proofcheck.conditions.overlap_graph import (
     FIRST,
     LABELS,
@@ -23,21 +18,18 @@ from proofcheck.conditions.overlap_graph import (
     keywords_of,
     polynomial,
 )
+from proofcheck.conditions.overlap_premises import (
+    MAX_COMPARED_VECTORS,
+    compare_layout,
+    premises_of,
+    vector_count,
+    vector_fault,
+)
 from proofcheck.errors import InputError, Undecided
-from proofcheck.exact import ZERO, fraction, rational
-from proofcheck.model.language import Goto, ratio
-from proofcheck.model.spaces import size_of
+from proofcheck.exact import rational
 from proofcheck.model.user_code import blame
 from proofcheck.solvers.terms import Term, any_of, total, variable
-from proofcheck.verdicts import Proved, Refuted, Verdict, Witness
-
-MAX_COMPARED_VECTORS = 200
-_SAMPLED_VECTORS = 48
-PREMISES = (
-    "The m vectors have length 1 and overlaps of at most gamma in size, and `overlap` and `scaled` describe them.",
-    "At every level, each vector's state offers all indices or all but its own, and each other state the "
-    "first m or m - 1. There are no further states, and the start is uniform on the vectors.",
-)
+from proofcheck.verdicts import Proved, Refuted, Verdict
 
 
 class FreeGamma(Analysis):
@@ -46,7 +38,7 @@ class FreeGamma(Analysis):
 
 def overlap_vectors(analysis: Analysis) -> Verdict:
     """The instance's own vectors have length 1 and overlaps of at most gamma, as `overlap` says."""
-    if fault := _vector_fault(analysis):
+    if fault := vector_fault(analysis):
         return Refuted(fault)
     if vector_count(analysis) > MAX_COMPARED_VECTORS:
         raise Undecided(f"a sample passed, but only up to {MAX_COMPARED_VECTORS} vectors are all compared")
@@ -61,7 +53,7 @@ def overlap_distributions(analysis: Analysis, *, gamma_below: Any = None) -> Ver
         if model := graph.counterexample(any_of([mass != 1, *(branch.probability < 0 for branch in row)])):
             shares = {f"probability of {branch.target}": branch.probability for branch in row}
             return _refuted(graph, model, secret, state, action, level=_level(last), **shares)
-    return _proved(len(graph.steps))
+    return _proved(graph, len(graph.steps))
 
 
 def overlap_leak(analysis: Analysis, bound: Any, *, gamma_below: Any = None) -> Verdict:
@@ -72,7 +64,7 @@ def overlap_leak(analysis: Analysis, bound: Any, *, gamma_below: Any = None) -> 
         leak = 1 - survival(row)
         if not last and (model := graph.counterexample(leak < floor)):
             return _refuted(graph, model, secret, state, action, leak=leak)
-    return _proved(len(graph.steps) // 2)
+    return _proved(graph, len(graph.steps) // 2)
 
 
 def overlap_linear_q(analysis: Analysis, *, gamma_below: Any = None) -> Verdict:
@@ -93,7 +85,7 @@ def overlap_linear_q(analysis: Analysis, *, gamma_below: Any = None) -> Verdict:
             if model := graph.counterexample(backup != claimed):
                 sides = {"Q*": backup, "phi . theta": claimed}
                 return _refuted(graph, model, secret, state, action, level=_level(last), **sides)
-        return _proved(len(graph.steps))
+        return _proved(graph, len(graph.steps))
 
     return analysis.once((graph, "linear"), induct)
 
@@ -131,7 +123,7 @@ def overlap_gap(
         # A state named by a string may lack one index, so only action 0 is sure to be a rival there.
         if isinstance(state, str) and graph.counterexample(*failure, beats[FIRST]):
             raise Undecided(f"the gap at the state {state} depends on which actions it has")
-    return _proved(count)
+    return _proved(graph, count)
 
 
 def graph_of(analysis: Analysis, gamma_below: Any = None) -> OverlapGraph:
@@ -144,7 +136,7 @@ def graph_of(analysis: Analysis, gamma_below: Any = None) -> OverlapGraph:
         raise InputError("gamma_below must be positive: no gamma would be left.")
 
     def build() -> OverlapGraph:
-        if fault := _vector_fault(analysis):
+        if fault := vector_fault(analysis):
             raise Undecided(
                 f"the vectors {fault['i']} and {fault['j']} break the premises: see overlap_vectors"
             )
@@ -153,7 +145,7 @@ def graph_of(analysis: Analysis, gamma_below: Any = None) -> OverlapGraph:
         domain = [gamma > 0, gamma < limit] if free else []
         own_action = 0 in rules.actions(0, rules.named(0))
         graph = OverlapGraph(analysis.family, gamma, domain, own_action, analysis.seconds)
-        _compare_layout(analysis, graph)
+        compare_layout(analysis, graph)
         return graph
 
     return analysis.once(("overlap graph", limit), build)
@@ -168,14 +160,6 @@ def linear_graph(analysis: Analysis, gamma_below: Any = None) -> OverlapGraph:
 
 def survival(row: Sequence[Branch]) -> Term:
     return total(branch.probability for branch in row if isinstance(branch.target, Label))
-
-
-def vector_count(analysis: Analysis) -> int:
-    secrets = analysis.rules.secrets
-    m = secrets.alphabet_size
-    if secrets.kind != "index" or secrets.letters != range(m) or secrets.weights or m < 3:
-        raise not_applicable("Family(secret=Index(m)), with m at least 3")
-    return m
 
 
 def valid_graph(analysis: Analysis, gamma_below: Any = None) -> OverlapGraph:
@@ -197,62 +181,6 @@ def _value(graph: OverlapGraph, state: Node, secret: Label) -> Term:
     raise Undecided(f"no one action is best for all vectors at the state {state}, with the secret {secret}")
 
 
-def _compared_indices(analysis: Analysis) -> Sequence[int]:
-    m = vector_count(analysis)
-    if m <= MAX_COMPARED_VECTORS:
-        return range(m)
-    rng = random.Random(0)
-    return sorted({*range(8), m - 1, *(rng.randrange(m) for _ in range(_SAMPLED_VECTORS))})
-
-
-def _vector_fault(analysis: Analysis) -> Witness | None:
-    def search() -> Witness | None:
-        keywords, call = keywords_of(analysis.family), analysis.rules.call
-        gamma = rational(keywords["gamma"], "gamma")
-
-        def scaled(factor: Any, index: int) -> dict[int, mpq]:
-            return call(
-                keywords["scaled"], "scaled", (factor, index), lambda given: sparse(map(rational, given))
-            )
-
-        vectors = {i: scaled(1, i) for i in _compared_indices(analysis)}
-        for i, j in combinations_with_replacement(vectors, 2):
-            product = sum((x * vectors[j].get(k, ZERO) for k, x in vectors[i].items()), ZERO)
-            declared = {call(keywords["overlap"], "overlap", pair, rational) for pair in ((i, j), (j, i))}
-            if declared != {product} or (product != 1 if i == j else abs(product) > gamma):
-                return {"i": i, "j": j, "inner product": product, "overlap": sorted(declared)}
-            if i == j and scaled(fraction(gamma), i) != {
-                k: gamma * x for k, x in vectors[i].items() if gamma
-            }:
-                return {"i": i, "j": j, "scaled": "is not a multiple of the vector"}
-        return None
-
-    return analysis.once("vector fault", search)
-
-
-def _compare_layout(analysis: Analysis, graph: OverlapGraph) -> None:
-    rules, m, indices = analysis.rules, vector_count(analysis), _compared_indices(analysis)
-    for h in {0, rules.horizon // 2, rules.horizon - 1}:
-        for i in indices:
-            offered = rules.actions(h, rules.named(i))
-            expected = [j for j in indices if graph.own_action or j != i]
-            if size_of(offered) != m - (not graph.own_action) or not all(j in offered for j in expected):
-                raise Undecided(f"at level {h}, the state {i} offers neither all indices nor all but its own")
-        for sink in graph.sinks:
-            offered = rules.actions(h, rules.named(sink))
-            size = size_of(offered)
-            if size not in (m - 1, m) or not all(j in offered for j in indices if j < size):
-                raise Undecided(f"at level {h}, the state {sink} does not offer the first m or m - 1 indices")
-
-    def opening(given: Any) -> list[Any]:
-        return [given] if isinstance(given, Goto) else list(map(tuple, islice(given, MAX_COMPARED_VECTORS)))
-
-    start = rules.family.start
-    listed = rules.call(start, "start", (), opening) if callable(start) else opening(start)
-    if listed != [(ratio(1, m), Goto(i)) for i in range(min(m, MAX_COMPARED_VECTORS))]:
-        raise Undecided("the start is not uniform on the states 0 to m - 1, in that order")
-
-
 def _at_gamma(graph: OverlapGraph, bound: Callable[[Any], Any] | Any) -> Term:
     try:
         return polynomial(bound(graph.gamma) if callable(bound) else bound)
@@ -264,15 +192,17 @@ def _level(last: bool) -> str:
     return "H - 1" if last else "H - 2"
 
 
-def _proved(cases: int) -> Proved:
-    return Proved({"covers": "every m >= 3, every H and all vectors", "cases": cases}, PREMISES)
+def _proved(graph: OverlapGraph, cases: int) -> Proved:
+    return Proved({"covers": "every m >= 3, every H and all vectors", "cases": cases}, premises_of(graph))
 
 
 def _refuted(
     graph: OverlapGraph, model: Any, secret: Label, state: Node, action: Label, *others: Label, **facts: Any
 ) -> Refuted:
     place = {"secret": secret, "state": state, "action": action}
-    return Refuted(graph.witness(model, (secret, state, action, *others), **place, **facts), PREMISES[1:])
+    return Refuted(
+        graph.witness(model, (secret, state, action, *others), **place, **facts), premises_of(graph)[1:]
+    )
 
 
 CONDITIONS = (overlap_vectors, overlap_distributions, overlap_leak, overlap_linear_q, overlap_gap)

@@ -3,16 +3,20 @@
 import ast
 import inspect
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from fractions import Fraction
 from typing import Any
 
 from proofcheck.conditions import overlaps
 from proofcheck.conditions.analysis import DEFAULT_SECONDS, Analysis
 from proofcheck.conditions.overlap_graph import SYMBOLIC_KEYWORDS, keywords_of
 from proofcheck.errors import InputError, RequirementError, Undecided
+from proofcheck.exact import rational
 from proofcheck.model.claims import Claim, Condition, NotChecked
 from proofcheck.model.construction import Construction, Instance
+from proofcheck.model.rules import Rules
 from proofcheck.referee.docket import authored
 from proofcheck.referee.hearing import finding_of
 from proofcheck.referee.judge import Judge
@@ -21,6 +25,7 @@ from proofcheck.verdicts import Refuted, Unknown, Verdict
 
 _GENERAL = {condition.__name__ for condition in overlaps.CONDITIONS} - {"overlap_vectors"}
 _ONE_INSTANCE = "Only `check` decides this, one instance at a time."
+_SAME_STATEMENT = "The claim's bound is the same number, or the same function of gamma, at all parameters."
 
 
 def prove_overlaps(
@@ -32,23 +37,26 @@ def prove_overlaps(
     instance, free = construction(**given), "gamma" not in given
     at_one_gamma = Judge(Analysis(instance, seconds=seconds))
     at_every_gamma = Judge(overlaps.FreeGamma(instance, seconds=seconds))
+    neighbours = list(_neighbours(construction, instance, given))
 
-    def decide(statement: Condition, limit: Any) -> Verdict:
+    def decide(claim_id: str, statement: Condition, limit: Any) -> Verdict:
         try:
             _require_unchanged_parameters(construction, instance, given)
+            _require_same_statement(instance, neighbours, claim_id, statement)
             if free:
                 _require_domain(construction, given, limit)
         except Undecided as reason:
             return Unknown(str(reason))
         # A witness at the author's own gamma says more than one anywhere else.
         verdict = at_one_gamma.decide(statement)
-        if not free or isinstance(verdict, Refuted):
-            return verdict
-        verdict = at_every_gamma.decide(statement)
-        if isinstance(verdict, Unknown):
-            return verdict
-        return replace(
-            verdict, assumes=(*verdict.assumes, f"The construction admits only 0 < gamma < {limit}.")
+        assumed = [_SAME_STATEMENT] if _has_bound(statement) else []
+        if free and not isinstance(verdict, Refuted):
+            verdict = at_every_gamma.decide(statement)
+            assumed.append(f"The construction admits only 0 < gamma < {limit}.")
+        return (
+            verdict
+            if isinstance(verdict, Unknown)
+            else replace(verdict, assumes=(*verdict.assumes, *assumed))
         )
 
     findings, unchecked = [], []
@@ -59,7 +67,9 @@ def prove_overlaps(
         statement = entry.statement
         limit = dict(statement.options).get("gamma_below") if isinstance(statement, Condition) else None
         if isinstance(statement, Condition) and _is_general(entry) and (limit is not None or not free):
-            findings.append(finding_of(entry, replace(decide(statement, limit), scope="all-parameters")))
+            findings.append(
+                finding_of(entry, replace(decide(entry.id, statement, limit), scope="all-parameters"))
+            )
         elif construction._built_in:
             unchecked.append(NotChecked(entry.id, _ONE_INSTANCE, source=entry.source, says=entry.says))
         else:
@@ -88,6 +98,41 @@ def _is_general(entry: Claim | NotChecked) -> bool:
         and isinstance(entry.statement, Condition)
         and entry.statement.name in _GENERAL
     )
+
+
+def _has_bound(statement: Condition) -> bool:
+    return bool(statement.arguments) or "bound" in dict(statement.options)
+
+
+def _neighbours(
+    construction: Construction, instance: Instance, given: Mapping[str, Any]
+) -> Iterator[tuple[str, Claim]]:
+    """The overlap claims of a few instances that differ in one free parameter, each with that one's name."""
+    for name in (p.name for p in construction._parameters if p.kind != "choice" and p.name not in given):
+        value = instance.parameters[name]
+        for other in (value - 1, value + 1, 2 * value, value * Fraction(9, 10), value * Fraction(11, 10)):
+            with suppress(InputError):
+                claims = authored(construction(**given, **{name: other})._family)
+                yield from (
+                    (name, claim) for claim in claims if isinstance(claim, Claim) and _is_general(claim)
+                )
+
+
+def _require_same_statement(
+    instance: Instance, neighbours: list[tuple[str, Claim]], claim_id: str, statement: Condition
+) -> None:
+    """A bound that was computed from the defaults says nothing about other parameters."""
+    rules, gamma = Rules(instance), keywords_of(instance._family)["gamma"]
+
+    def reading(stated: Any) -> list[Any]:
+        parts = (*stated.arguments, *(option for _, option in stated.options))
+        return [rules.call(x, "the bound", (gamma,), rational) if callable(x) else x for x in parts]
+
+    for name, claim in neighbours:
+        if claim.id == claim_id and reading(claim.statement) != reading(statement):
+            raise Undecided(
+                f"the claim changes with {name}. Give {name}=, or write its bound as a function of gamma alone"
+            )
 
 
 def _require_domain(construction: Construction, given: Mapping[str, Any], limit: Any) -> None:

@@ -159,3 +159,38 @@ def test_opening_with_each_action_in_turn_finds_the_secret_in_about_m_episodes()
             pass
         paid |= {action} if online.step(action)[0] > 0 else set()
     assert paid == {13}
+
+
+OWN_ACTION = "        if repair or state == TERMINAL:\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (OWN_ACTION, f"        if h == 1 and state != TERMINAL:\n            return range(m)\n{OWN_ACTION}"),
+        ("        yield TERMINAL\n", '        yield TERMINAL\n        yield "trap"\n'),
+    ],
+)
+def test_pairs_that_the_symbols_never_meet_void_the_proof(edited, old, new):
+    assert decide(edited(old, new), LINEAR).name == "unknown"
+
+
+def test_the_premises_say_which_actions_the_proof_covered():
+    for repair, words in enumerate(["all indices but its own,", "all indices,"]):
+        assert any(words in premise for premise in decide("leaking-graph", LINEAR, repair=repair).assumes)
+
+
+def test_an_oracle_voids_the_episode_bound(edited):
+    path = edited("secret=Index(m),", "secret=Index(m), oracle=lambda h, state, secret, member: secret,")
+    assert "oracle" in decide(path, EPISODES).reason
+
+
+@pytest.mark.parametrize(
+    "bound",
+    ["1 - 3 * gamma", "ratio(H - 4, 10)", "lambda gamma: gamma * (H - 4)", "ratio(48 - m, 10)"],
+)
+def test_prove_does_not_take_a_bound_at_the_defaults_for_the_bound_everywhere(tmp_path, bound):
+    claim = f'Claim("mine", condition.overlap_leak({bound}, gamma_below=GAMMA_LIMIT)),'
+    path = tmp_path / "mine.py"
+    path.write_text(SOURCE.replace("*REMARKS,", claim).replace("def leaking_graph", "def another_name"))
+    assert "changes with" in prove(path)["mine"].verdict.reason
