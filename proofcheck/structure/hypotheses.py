@@ -142,7 +142,12 @@ def _settings(analysis: Analysis) -> Iterator[Setting]:
         refuse_large_class(analysis, len(structure.models))
         yield from _model_based(analysis, {n: (step, None, None) for n, step in structure.models.items()})
     else:
-        yield from _model_based(analysis, _own_models(analysis))
+        own = _own_models(analysis)
+        try:
+            yield from _model_based(analysis, own)
+        except InputError as error:  # A secret's rows need make no sense at the states of the others.
+            cause = " ".join(str(error).split())
+            raise not_applicable(f"{_A_CLASS}. The family's own models do not serve: {cause}") from None
 
 
 def refuse_large_class(analysis: Analysis, size: int) -> None:

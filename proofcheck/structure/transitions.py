@@ -13,7 +13,7 @@ from proofcheck.conditions.matrices import Level, Model, for_every, models, not_
 from proofcheck.engines.explicit.clock import Deadline
 from proofcheck.errors import InputError
 from proofcheck.exact import ZERO, rational
-from proofcheck.model.language import Goto
+from proofcheck.model.language import Child, Exit, Goto
 from proofcheck.model.states import State
 from proofcheck.structure.declaration import structure_of
 from proofcheck.structure.factorisation import rank_bracket
@@ -119,6 +119,10 @@ def _law(given: Any) -> dict[State, mpq]:
         raise InputError(f"a base must give a dictionary from next states to numbers, not {given!r:.80}.")
     law: dict[State, mpq] = {}
     for key, probability in given.items():
+        if key is Exit:  # P has no column for it.
+            continue
+        if isinstance(key, Child):
+            raise InputError("a base cannot name a state by its memory. Write State(name, path) for a Child.")
         state = key if isinstance(key, State) else State(key.name if isinstance(key, Goto) else key)
         law[state] = law.get(state, ZERO) + rational(probability, "a base's probability")
     return law

@@ -7,7 +7,19 @@ import pytest
 from featurized_models import flat, planted, verdict
 from gmpy2 import mpq
 
-from proofcheck import Exit, Family, Goto, InputError, Proved, Refuted, Structure, classify, load
+from proofcheck import (
+    Child,
+    Exit,
+    Family,
+    Goto,
+    Index,
+    InputError,
+    Proved,
+    Refuted,
+    Structure,
+    classify,
+    load,
+)
 from proofcheck.conditions.matrices import sparse
 from proofcheck.engines.explicit.clock import NEVER, Deadline
 from proofcheck.errors import Undecided
@@ -136,3 +148,25 @@ def test_one_coin_for_both_bits_is_not_factored():
 def test_bad_factors_are_bad_input(structure, complaint):
     with pytest.raises(InputError, match=complaint):
         classify(bits(lambda a, b: (0, Goto((a, b))), **structure))
+
+
+def test_a_base_may_name_the_exit_but_no_child():
+    def step(h, state, action, secret, member):
+        return [(HALF, 0, Goto("s")), (HALF, 0, Exit)]
+
+    def mixing(law):
+        structure = Structure(bases=[lambda h, s, a: law])
+        return Family(horizon=2, actions=1, start=Goto("s"), step=step, structure=structure)
+
+    assert isinstance(verdict(mixing({Goto("s"): HALF, Exit: HALF}), "linear_mixture"), Proved)
+    with pytest.raises(InputError, match="State"):
+        verdict(mixing({Child(): 1}), "linear_mixture")
+
+
+def test_a_step_that_knows_only_the_states_of_its_secret_is_still_classified():
+    def step(h, state, action, secret, member):
+        return (0, Goto(secret)) if h == 0 else ({secret: 1}[state], Exit)
+
+    found = classify(Family(horizon=2, actions=1, start=Goto("s"), step=step, secret=Index(2)))
+    assert found.quantities["transition_rank"] == 1
+    assert found["q-bellman-rank"].verdict.reason.startswith("not applicable")
