@@ -19,9 +19,9 @@ from proofcheck.algorithms.catalogue import Measured, Request
 from proofcheck.algorithms.environment import Environment
 from proofcheck.algorithms.statistics import clopper_pearson, derive_seed
 from proofcheck.conditions.feature_span import FeatureSpan
-from proofcheck.conditions.matrices import sparse
+from proofcheck.conditions.matrices import Model, Sparse, combination, sparse
 from proofcheck.errors import InputError, LimitError
-from proofcheck.exact import ZERO, rational, short_text
+from proofcheck.exact import ONE, ZERO, rational, short_text
 from proofcheck.model.construction import Parameter
 from proofcheck.model.rules import EXIT
 
@@ -61,20 +61,19 @@ class Learner:
 
 
 class Bandit:
-    """A model of one level. Its states are contexts, and its pairs are the arms."""
+    """A model's last level with actions. Its states are contexts, and its pairs are the arms."""
 
     def __init__(self, request: Request) -> None:
         import numpy as np
 
         self.environment = environment = Environment.drawn(request.instance, request.seed)
-        if environment.horizon != 1:
-            raise InputError(f"a bandit has one step, but this model has {environment.horizon}. Give H=1.")
         if not environment.has_features:
             raise InputError(
                 "a bandit needs listed features: Family(features=function), or phi_ columns in a CSV."
             )
-        (level,) = environment.model.levels
-        self.span = FeatureSpan(environment.features(0, level.pairs))
+        self.h, contexts = _last_contexts(environment.model)
+        level = environment.model.levels[self.h]
+        self.span = FeatureSpan(environment.features(self.h, level.pairs))
         self.exact_means = [level.rewards.get(pair, ZERO) for pair in range(len(level.rows))]
         numbers = [
             *(x for row in self.span.rows for x in row),
@@ -86,13 +85,8 @@ class Bandit:
             )
         self.features = np.array(self.span.rows, dtype=float)
         self.means = np.array(self.exact_means, dtype=float)
-        starts = [o for o in environment.model.listing.start if o.target != EXIT and level.pairs_of[o.target]]
-        if not starts:
-            raise InputError("no start state has actions, so there is nothing to learn.")
-        self._contexts = np.array([o.target for o in starts])
-        self._context_chances = np.cumsum(
-            [float(o.probability / sum(s.probability for s in starts)) for o in starts]
-        )
+        self._contexts, reached = np.array(list(contexts)), sum(contexts.values())
+        self._context_chances = np.cumsum([float(chance / reached) for chance in contexts.values()])
         self._state_of = np.array(level.state_of)
         self.gaps = np.array(level.greedy(self.exact_means), dtype=float)[self._state_of] - self.means
         self.half_range = (
@@ -118,6 +112,23 @@ class Bandit:
 
     def pull(self, rng: Any, arms: Array) -> Array:
         return self._rewards[arms, (rng.random((len(arms), 1)) >= self._thresholds[arms]).sum(axis=1)]
+
+
+def _last_contexts(model: Model) -> tuple[int, Sparse]:
+    """The last level at which uniform play meets a state with actions, and the chance of each such state."""
+    starts = [o for o in model.listing.start if o.target != EXIT and model.levels[0].pairs_of[o.target]]
+    if not starts:
+        raise InputError("no start state has actions, so there is nothing to learn.")
+    h, contexts = 0, combination((o.probability, {o.target: ONE}) for o in starts)
+    for level in model.levels:
+        offers = ((chance, level.pairs_of[state]) for state, chance in contexts.items())
+        following = combination(
+            (p / len(pairs), level.successors[pair]) for p, pairs in offers for pair in pairs
+        )
+        if not following:
+            break
+        h, contexts = h + 1, following
+    return h, contexts
 
 
 def moderate(name: str, given: Any, *, or_zero: bool = False) -> float:
@@ -192,6 +203,8 @@ def play(request: Request, bandit: Bandit, learner: Learner, notes: Sequence[str
         "hypotheses_hold": learner.fits and scale == 1,
     }
     remarks = ["The learner is told the norm and sigma, as the theorem assumes.", *notes]
+    if bandit.h:
+        remarks.append(f"The bandit is the last step, at level {bandit.h}. Uniform play draws its contexts.")
     if computed["vacuous"]:
         remarks.append("The bound is vacuous at this number of rounds: the worst arm loses no more.")
     if scale != 1:

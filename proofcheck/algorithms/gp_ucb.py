@@ -58,7 +58,7 @@ def run_gp_ucb(request: Request) -> Measured:
 
 
 ALGORITHM = Algorithm(
-    summary="Optimism on a kernel bandit (H=1), beside its information-gain bound on regret.",
+    summary="Optimism on a kernel bandit (a model's last step), beside its information-gain bound on regret.",
     options=(
         *OPTIONS,
         Parameter("kernel", "choice", "rbf", ("rbf", "linear")),

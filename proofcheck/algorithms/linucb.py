@@ -51,7 +51,7 @@ def run_linucb(request: Request) -> Measured:
 
 
 ALGORITHM = Algorithm(
-    summary="Optimism on a linear bandit (H=1), beside its information-gain bound on regret.",
+    summary="Optimism on a linear bandit (a model's last step), beside its information-gain bound on regret.",
     options=OPTIONS,
     default_trials=20,
     run=run_linucb,

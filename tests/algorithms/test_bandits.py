@@ -97,10 +97,16 @@ def test_equal_features_with_unequal_means_are_outside_the_theorem(tmp_path, alg
     assert result["failures"] == 2
 
 
+def test_a_longer_model_is_played_at_its_last_step():
+    # Uniform play meets x and y equally often, where the wrong arm loses 1 and 1/2.
+    result = run("linucb", "linear-mdp", rounds=100)
+    assert (result["arms"], result["trivial_bound"], result["hypotheses_hold"]) == (4, 100, True)
+    assert result["mean_regret"] < 5
+
+
 @pytest.mark.parametrize(
     ("target", "options", "complaint"),
     [
-        ("linear-mdp", {}, "Give H=1"),
         ("sparse-tree", {"H": 1}, "listed features"),
         ("linear-bandit", {"rounds": "10^12"}, "limits"),
         ("linear-bandit", {"ridge": 0}, "ridge"),
