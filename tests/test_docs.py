@@ -60,3 +60,11 @@ def test_the_examples_in_docstrings_run(path):
     failed, attempted = doctest.testmod(module, optionflags=FLAGS)
     assert attempted
     assert not failed
+
+
+def test_the_readmes_table_is_the_reports():
+    rows = [
+        line for line in (ROOT / "README.md").read_text().splitlines() if line.startswith("|") and "∀" in line
+    ]
+    assert rows
+    assert set(rows) <= set((ROOT / "reports" / "conditions.md").read_text().splitlines())
