@@ -50,6 +50,20 @@ def text(number: Any) -> str:
     return written
 
 
+def _refuse_large(sources: Sequence[Listing | Tables]) -> None:
+    """The checker reads every level, in Python's own fractions."""
+
+    @cache
+    def outcomes(level: Level | Layer) -> int:
+        if isinstance(level, Level):
+            return sum(len(row) for *_, row in level.every_row())
+        return sum(len(row) for member in level.rows for rows in member for row in rows)
+
+    levels = (level for x in sources for level in (x.levels if isinstance(x, Tables) else x.layers))
+    if sum(map(outcomes, levels)) > MAX_OUTCOMES:
+        raise LimitError(f"a certificate holds at most {MAX_OUTCOMES:,} outcomes, over all levels")
+
+
 class Model:
     """`sources` has the listing or the tables behind each of `worlds`."""
 
@@ -58,9 +72,9 @@ class Model:
             raise Undecided("a model without a horizon has no certificate form")
         self._analysis, self._rules, self._with_features = analysis, analysis.rules, with_features
         self._tables, self._labels, self._looks = Pool(), dict[Hashable, int](), list[bool]()
-        self._outcomes = 0
         self._level, self._layer = cache(self._level_table), cache(self._layer_table)
         self.sources = self._read("explicit") if with_features else next(analysis.by_each_engine(self._read))
+        _refuse_large(self.sources)
         self.worlds = [self._world(source) for source in self.sources]
         self.tables = self._tables.records
 
@@ -159,11 +173,6 @@ class Model:
         return self._labels.setdefault(outcome.label, len(self._labels)) if fresh else None
 
     def _row(self, row: Row, label: Callable[[Any], int | None] = lambda _: None) -> list[list[Any]]:
-        self._outcomes += len(row)
-        if self._outcomes > MAX_OUTCOMES:
-            raise LimitError(
-                f"the model has more than the {MAX_OUTCOMES:,} outcomes that a certificate holds"
-            )
         return [
             [text(o.probability), text(o.reward), None if o.target == EXIT else o.target, label(o)]
             for o in row

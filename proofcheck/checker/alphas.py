@@ -7,7 +7,7 @@ step that no action avoids. Earlier letters decide the memory and later ones the
 from typing import Any
 
 from .reading import Number, need
-from .values import MAX_VECTORS, Interval, action_values, best_of
+from .values import MAX_VECTORS, Interval, action_values, best_of, undominated
 from .worlds import Group, Tier, World, entered, forward
 
 # What a suffix of the secret leaves behind. For each suffix of the member: V* by memory, and the policy's
@@ -73,5 +73,15 @@ def _back_up(world: World, tier: Tier, s: int, outlook: Outlook, weak: bool) -> 
         floor[group] = min(floors, default=0)
         for (i, x), loss in zip(slots, min(choices, key=max, default=[0] * len(slots)), strict=True):
             losses[i][group, x] = loss
-    pairs = [(member[2], loss) for member, loss in zip(members, losses, strict=True)]
-    return {(*best.values(), *loss.values()): (best, loss) for best, loss in pairs}, floor
+    # Among suffixes with the same V*, a loss that another exceeds in every entry cannot be the worst.
+    alike: dict[tuple[Number, ...], list[tuple[Number, ...]]] = {}
+    for (_, _, best, _), by_slot in zip(members, losses, strict=True):
+        alike.setdefault(tuple(best.values()), []).append(tuple(by_slot.values()))
+    return {
+        (values, worst): (
+            dict(zip(table.actions, values, strict=True)),
+            dict(zip(losses[0], worst, strict=True)),
+        )
+        for values, vectors in alike.items()
+        for worst in undominated(vectors, max)
+    }, floor

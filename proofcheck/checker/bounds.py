@@ -113,7 +113,7 @@ def _measured(ground: Ground, name: str, tables: Sequence[Table]) -> Iterator[Me
         space = members if name == "members" else family.secrets
         yield TRUE, apply("pow", space.count, space.length)
     elif name == "least_reward":
-        for modes, (guard, row) in ((modes, case) for modes in reach for case in family.cases(*modes)):
+        for modes, (guard, row) in ((x, case) for x in reach for case in family.cases(x[0])):
             yield from (
                 (all_of([ground.acting(reach, modes), guard, b.probability > 0]), b.reward) for b in row
             )

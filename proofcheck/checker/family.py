@@ -153,9 +153,8 @@ class Family:
                 need(
                     place and children.setdefault(position(label), place) == place, "a child needs one memory"
                 )
-            branches.append(
-                Branch(*(self.read(x, "Real", *scope) for x in (probability, reward)), place, label)
-            )  # type: ignore[call-arg, arg-type]
+            chance, paid = (self.read(x, "Real", *scope) for x in (probability, reward))
+            branches.append(Branch(chance, paid, place, label))
         return branches
 
     def _own_slots(self, modes: Sequence[int]) -> list[Term]:

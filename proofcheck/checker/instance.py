@@ -3,6 +3,7 @@
 import hashlib
 import json
 import operator
+from collections import Counter
 from collections.abc import Iterator
 from decimal import MAX_EMAX, MIN_EMIN, Context
 from fractions import Fraction
@@ -25,9 +26,10 @@ def confirm_instance(body: Any) -> tuple[list[str], list[dict[str, Any]]]:
     quantities = Quantities(read_worlds(tables, worlds))
     facts = Facts(quantities.are_distributions)
     digest = hashlib.sha256(json.dumps(model, sort_keys=True).encode()).hexdigest()
+    kinds = Counter(map(_described, quantities.worlds))
     lines = [
-        *dict.fromkeys(map(_described, quantities.worlds)),
-        f"{len(worlds)} in all, with the SHA-256 {digest}",
+        *(text if n == 1 else f"{text}, for each of {n} secrets" for text, n in kinds.items()),
+        f"SHA-256 {digest}",
     ]
     for entry in listed(entries):
         name, lower, upper, evidence = fields(entry, "name lower upper evidence")

@@ -61,7 +61,7 @@ class Expander:
             used = [x for x in definitions if x in factors]
             values = {("times", self._numbers[x]): self.expanded(definitions[x][1]) for x in used}
             products = (
-                reduce(_product, (values.get(x, {(x,): 1}) for x in monomial), {(): a})
+                reduce(_product, (values.get(x, {(x,): 1}) for x in monomial), _sum([((), a)]))
                 for monomial, a in difference.items()
             )
             plain = self._without_reciprocals(each.operator, _sum(x for p in products for x in p.items()))

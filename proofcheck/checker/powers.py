@@ -45,7 +45,8 @@ def without_powers(formula: Term, anchors: Sequence[int]) -> Term:
     facts = [fact for power in powers for fact in _of_one(*power, anchors)]
     facts += [fact for pair in itertools.permutations(powers, 2) for fact in _of_two(*pair)]
     expander = Expander()
-    return expander.cleared(all_of([plain, *facts, *_of_quotients(plain)]), _multiples(powers, expander))
+    definitions = _multiples(powers, expander)
+    return expander.cleared(all_of([plain, *facts, *_of_quotients(plain)]), definitions)
 
 
 def _multiples(powers: Sequence[Power], expander: Expander) -> dict[Term, tuple[Term, Term]]:
@@ -68,6 +69,7 @@ def _multiples(powers: Sequence[Power], expander: Expander) -> dict[Term, tuple[
 def _of_one(power: Term, base: Term, exponent: Term, anchors: Sequence[int]) -> Iterator[Term]:
     yield implies(any_of([equal(exponent, 0), equal(base, 1)]), equal(power, 1))
     yield implies(equal(exponent, 1), equal(power, base))
+    yield implies(equal(exponent, -1), negation(equal(base, 0)), equal(power * base, 1))
     yield implies(base > 0, power > 0)
     yield implies(equal(base, 0), exponent >= 1, equal(power, 0))
     yield implies(base >= 0, base <= 1, exponent >= 1, power <= base)
@@ -96,6 +98,8 @@ def _of_two(first: Power, second: Power) -> Iterator[Term]:
     same, nonzero = equal(base, other_base), negation(equal(base, 0))
     yield implies(same, equal(m, n), equal(x, y))
     yield implies(same, equal(m, n + 1), any_of([nonzero, n >= 0]), equal(x, base * y))
+    for gap in (2, 3) if base.is_constant and base.value else ():
+        yield implies(same, equal(m, n + gap), equal(x, y * base.value**gap))
     yield implies(same, equal(m + n, 0), nonzero, equal(x * y, 1))
     yield implies(same, m <= n, base >= 1, x <= y)
     yield implies(same, m <= n, base > 0, base <= 1, x >= y)

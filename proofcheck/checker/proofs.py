@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from .bounds import AVERAGES, Use, bound_holds
 from .family import Family, read_setting
 from .induction import Ground, Obligation
 from .powers import without_powers
-from .reading import fields, flag, listed, need, pick, quoted
+from .reading import Rejected, fields, flag, listed, need, pick, quoted
 from .solver import find_solver, script
 from .spine import realization_holds
 from .terms import FALSE, TRUE, Term, all_of, any_of, equal, implies, infix, negation, read_term, variable
@@ -26,9 +27,9 @@ def confirm_proofs(body: Any, directory: Path) -> tuple[list[str], list[dict[str
     lines, derived = derive(body)
     files = file_names([text for _, scripts in derived for text in scripts])
     present = {path.name for path in directory.iterdir() if OBLIGATION_FILE.fullmatch(path.name)}
-    for name in sorted(present ^ files.keys()):
-        need(
-            False, f"{name} is missing" if name in files else f"{name} belongs to no claim of the certificate"
+    if name := min(present ^ files.keys(), default=""):
+        raise Rejected(
+            f"{name} is missing" if name in files else f"{name} belongs to no claim of the certificate"
         )
     for name, text in files.items():
         need(
@@ -152,7 +153,12 @@ def _simulation_lemma(family: Family) -> Term:
 def _scripts(assumptions: Term, obligations: Any, anchors: Any = ()) -> list[str]:
     """One for each obligation that folding constants does not already settle."""
     failures = [(purpose, all_of([assumptions, negation(goal)])) for purpose, goal in obligations]
-    return [script(purpose, without_powers(each, anchors)) for purpose, each in failures if each is not FALSE]
+    return [_script(purpose, each, tuple(anchors)) for purpose, each in failures if each is not FALSE]
+
+
+@lru_cache(maxsize=4096)
+def _script(purpose: str, failure: Term, anchors: tuple[int, ...]) -> str:
+    return script(purpose, without_powers(failure, anchors))
 
 
 def _ranging(parameters: list[Term], assumptions: Term) -> str:

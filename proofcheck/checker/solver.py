@@ -5,6 +5,7 @@ import shutil
 import subprocess
 from collections import Counter
 from collections.abc import Callable
+from functools import lru_cache
 
 from .reading import CannotCheck, spelled
 from .terms import Term, subterms
@@ -16,7 +17,8 @@ ATTEMPTS = (
     {"rlimit-per": "100000", "nl-ext-tplanes": "true", "decision": "justification"},
     {"rlimit-per": "500000"},
 )
-MILLISECONDS = "60000"
+_ALWAYS = {"nl-cov": "false", "tlimit-per": "60000"}
+Options = tuple[tuple[str, str], ...]
 
 
 def script(purpose: str, formula: Term) -> str:
@@ -72,20 +74,18 @@ def find_solver() -> Callable[[str], str]:
         )
 
     def answer(text: str) -> str:
-        answers = (
-            ask(text, {**options, "nl-cov": "false", "tlimit-per": MILLISECONDS}).strip()
-            for options in ATTEMPTS
-        )
+        answers = (ask(text, (*options.items(), *_ALWAYS.items())).strip() for options in ATTEMPTS)
         return next((each for each in answers if each in ("sat", "unsat")), "unknown")
 
     return answer
 
 
-def _ask_module(text: str, options: dict[str, str]) -> str:
+@lru_cache(maxsize=4096)
+def _ask_module(text: str, options: Options) -> str:
     import cvc5
 
     solver = cvc5.Solver(cvc5.TermManager())
-    for name, value in options.items():
+    for name, value in options:
         solver.setOption(name, value)
     parser = cvc5.InputParser(solver)
     parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, text, "obligation")
@@ -98,9 +98,9 @@ def _ask_module(text: str, options: dict[str, str]) -> str:
     return output
 
 
-def _ask_program(text: str, options: dict[str, str]) -> str:
+def _ask_program(text: str, options: Options) -> str:
     flags = [
         {"true": f"--{name}", "false": f"--no-{name}"}.get(value, f"--{name}={value}")
-        for name, value in options.items()
+        for name, value in options
     ]
     return subprocess.run(["cvc5", "--lang=smt2", *flags], input=text, capture_output=True, text=True).stdout

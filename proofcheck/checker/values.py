@@ -104,7 +104,7 @@ def _extremes(
     first: dict[Any, int] = {}
     start, stages, situations = placed(start, first), [], tuple(first)
     for h, table in enumerate(world.levels):
-        distinct, menus, situations = stage(notes and notes[h], table, situations)
+        distinct, menus, situations = stage(notes[h] if notes else None, table, situations)
         stages.append((distinct, menus))
     ends = []
     for extreme in (min, max) if any(len(menus) > 1 for _, menus in stages) else (min,):
@@ -116,12 +116,12 @@ def _extremes(
             ]
             if world.per_state:  # Each state takes its own extreme letter.
                 vectors = [tuple(map(extreme, zip(*vectors, strict=True)))]
-            vectors = _undominated(vectors, extreme)
+            vectors = undominated(vectors, extreme)
         ends.append(extreme(worth(start, vector) for vector in vectors))
     return ends[0], ends[-1]
 
 
-def _undominated(vectors: list[tuple[Number, ...]], extreme: Any) -> list[tuple[Number, ...]]:
+def undominated(vectors: list[tuple[Number, ...]], extreme: Any) -> list[tuple[Number, ...]]:
     """Values are monotone, so a vector that another beats in every entry cannot give the extreme."""
     kept: list[tuple[Number, ...]] = []
     for vector in sorted(vectors, reverse=extreme is max):

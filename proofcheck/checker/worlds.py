@@ -139,7 +139,8 @@ def forward(world: World, reached_only: bool) -> list[Tier]:
                 tier.ahead[group, s, a] = {branch: tuple(sorted(each)) for branch, each in memories.items()}
         return tier, {group for branches in tier.ahead.values() for group in branches.values()}
 
-    tiers, groups = [], {(o.target,) for o in entered(world.start)}
+    tiers = []
+    groups: set[Group] = {(o.target,) for o in entered(world.start)}
     for table in world.levels:
         groups = groups if reached_only else groups | {(state,) for state in table.states}
         need(len(groups) <= MAX_SITUATIONS, "a level has too many kinds of states")
@@ -196,6 +197,8 @@ def _table(record: Any) -> Table:
     )
     for each in [table.rows[s][m] for s, m in table.letters] + ([table.features] if table.features else []):
         need({x: len(entries) for x, entries in each.items()} == table.actions, "a memory's actions vary")
+    lengths = {len(vector) for vectors in (table.features or {}).values() for vector in vectors}
+    need(len(lengths) <= 1, "a level's feature vectors differ in length")
     need(set(table.states) <= table.actions.keys(), "a named state has no rows")
     return table
 

@@ -1,0 +1,16 @@
+; proofcheck obligation, which holds if this is unsat: a claim
+(set-logic QF_LIRA)
+(declare-const x0 Int) ; 'H'
+(declare-const x1 Real) ; 'p'
+(declare-const x2 Real) ; '#xi_r'
+(declare-const x3 Real) ; '#xi_tr'
+(declare-const x4 Real) ; '#weak_alpha'
+(declare-const x5 Real) ; '#strong_alpha'
+(define-fun t6 () Real (* x5 (- 1.0)))
+(declare-const x7 Real) ; '#simulation_gap'
+(declare-const x8 Real) ; '#least_reward'
+(define-fun t9 () Bool (<= (* x8 (- 1.0)) 0.0))
+(declare-const x10 Real) ; '#largest_return'
+(define-fun t11 () Real (* x10 (- 1.0)))
+(assert (and (and (<= (+ 2 (* x0 (- 1))) 0) (< (* x1 (- 1.0)) 0.0) (<= (+ (- 1.0) x1) 0.0)) (not (or (not (and (and (<= (* x2 (- 1.0)) 0.0) (<= (* x3 (- 1.0)) 0.0) (<= (* x4 (- 1.0)) 0.0) (<= t6 0.0) (<= (* x7 (- 1.0)) 0.0) (<= (+ x4 t6) 0.0)) (or (not t9) (and (<= (+ x5 t11) 0.0) (<= (+ x7 t11) 0.0))) t9)) t9))))
+(check-sat)

@@ -1,0 +1,21 @@
+; proofcheck obligation, which holds if this is unsat: one optimal action off the spine
+(set-logic QF_LIRA)
+(declare-const x0 Int) ; 'H'
+(define-fun t1 () Int (* x0 (- 1)))
+(declare-const x2 Real) ; 'p'
+(define-fun t3 () Real (* x2 (- 1.0)))
+(declare-const x4 Int) ; '#h'
+(define-fun t5 () Int (* x4 (- 1)))
+(define-fun t6 () Bool (<= t5 0))
+(define-fun t7 () Bool (< (+ t1 x4) 0))
+(declare-const x8 Int) ; '#secret'
+(declare-const x9 Int) ; '#member'
+(define-fun t10 () Int (* x9 (- 1)))
+(declare-const x11 Int) ; "#member'"
+(define-fun t12 () Bool (not (and (and t6 t7) (and t7 (< (+ (- 1) t1 x4) 0) t6) (and (and (<= (* x8 (- 1)) 0) (< (+ (- 1) x8) 0)) (and (<= t10 0) (< (+ (- 2) x9) 0)) (and (<= (* x11 (- 1)) 0) (< (+ (- 2) x11) 0))))))
+(define-fun t13 () Bool (<= (+ (- 1) x0 t5) 0))
+(define-fun t14 () Bool (and t13 (= t10 0)))
+(define-fun t15 () Bool (< (+ 1 t1 x4) 0))
+(define-fun t16 () Bool (and t13 (= (+ 1 t10) 0)))
+(assert (and (and (<= (+ 2 t1) 0) (< t3 0.0) (<= (+ (- 1.0) x2) 0.0)) (not (or (or t12 (<= (+ (ite (and t14 t15) t3 0.0) (ite t14 t3 0.0) (ite (and (not t14) t15) t3 0.0) x2) 0.0)) (or t12 (<= (+ (ite (and t15 t16) t3 0.0) (ite (and t15 (not t16)) t3 0.0) (ite t16 t3 0.0) x2) 0.0))))))
+(check-sat)

@@ -1,0 +1,52 @@
+"""What the checker does to a formula before cvc5 sees it must never lose a model."""
+
+import random
+from fractions import Fraction
+
+import pytest
+
+from proofcheck.checker.powers import without_powers
+from proofcheck.checker.solver import find_solver, script
+from proofcheck.checker.terms import all_of, apply, equal, if_else, negation, substitute, term, variable
+
+pytest.importorskip("cvc5")
+M, N, X = variable("m", "Int"), variable("n", "Int"), variable("x", "Real")
+
+
+def random_number(rng, depth):
+    if depth == 0:
+        return rng.choice([M, N, X, term(2), term(Fraction(-1, 2))])
+    left, right = random_number(rng, depth - 1), random_number(rng, depth - 1)
+    exponent = rng.choice([M, M + 1, M + 2, N, term(0) - M])
+    return rng.choice(
+        [
+            left + right,
+            left - right,
+            left * right,
+            left / right,
+            if_else(left < right, left, X),
+            apply("pow", rng.choice([X, term(2), term(1) - X]), exponent) * left,
+            apply("ipow", 2, exponent) + right,
+            apply(rng.choice(["div", "mod"]), exponent, rng.choice([N, term(2)])) * X,
+        ]
+    )
+
+
+def test_a_formula_that_is_true_at_a_point_is_never_unsat_there():
+    rng, solve, answers = random.Random(1), find_solver(), []
+    for _ in range(60):
+        point = {M: rng.randint(-3, 3), N: rng.randint(-2, 3), X: Fraction(rng.randint(-2, 4), 2)}
+        formula = apply(rng.choice(["<", "<=", "="]), random_number(rng, 2), random_number(rng, 2))
+        truth = substitute(formula, point)
+        if truth.is_constant:
+            there = all_of(
+                [formula if truth.value else negation(formula), *map(equal, point, point.values())]
+            )
+            answers.append(solve(script("a test", without_powers(there, [2]))))
+    assert "unsat" not in answers
+    assert answers.count("sat") > 30
+
+
+def test_powers_keep_their_recurrence():
+    broken = all_of([X > 0, apply("pow", X, M + 1) / X < apply("pow", X, M)])
+    assert find_solver()(script("a test", without_powers(broken, []))) == "unsat"
