@@ -59,8 +59,8 @@ def answer(prover: Prover, question: Question, replay: Replay) -> Answer:
         reasons = [
             prover.reasons[use.variable.value] for use in attempt.uses if use.variable.value in prover.reasons
         ]
-        reason = reasons[0] if reasons else NoProof("the bounds that were proved do not settle it")
-        return _by_counterexample(replace(blank, reason=reason), attempt, replay)
+        cause = reasons[0] if reasons else NoProof("the bounds that were proved do not settle it")
+        return _by_counterexample(replace(blank, reason=cause), attempt, replay)
     if attempt.holds:
         return replace(blank, proof=attempt)
     try:

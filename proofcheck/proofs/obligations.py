@@ -152,7 +152,7 @@ def bound_holds(ground: Ground, bound: Bound) -> Iterator[Obligation]:
         goal = number <= bound.term if bound.side == "upper" else number >= bound.term
         yield Obligation(f"the {bound.side} bound on {name}", premises, goal)
     if bound.route is not None and bound.use.where:
-        ((_, action),) = bound.tables[0].backup.policy  # type: ignore[misc]
+        action = bound.tables[0].backup.policy[0][1]
         yield from closure(family, bound.route, 1, term(action))
         for modes in bound.route:
             yield Obligation(

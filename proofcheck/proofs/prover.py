@@ -27,10 +27,6 @@ Tables = tuple[Table, ...]
 _BETWEEN_MEMBERS = ("xi_r", "xi_tr", "weak_alpha", "strong_alpha")
 
 
-class Untraced(Undecided):
-    """`step` leaves the whitelist or raises, at a memory that may occur."""
-
-
 class Prover:
     def __init__(self, trace: Trace) -> None:
         self.trace, self.family = trace, trace.family
@@ -70,7 +66,7 @@ class Prover:
         for modes in reach:
             for guard, reason in family.modes[modes[0]].faults:
                 if not search.implies(obligations.acting(family, reach, modes), negation(guard)):
-                    raise Untraced(reason)
+                    raise Undecided(reason)
         pairs = None if self._single else self._invariants.closed(dynamics.start_moves(family, 2), ahead)
         try:
             search.confirm([*obligations.closure(family, reach, 1), *obligations.is_defined(family, reach)])
@@ -122,11 +118,12 @@ class Prover:
     def bound_at(self, use: Use, side: Side, goal: Term) -> list[Bound]:
         """The bound that a claim asks for, if it can be confirmed."""
 
+        def confirm(make: Callable[[], Tables]) -> Bound:
+            return self._confirmed(Bound(use, side, goal, make()))
+
         def find() -> Iterator[Bound]:
             for make in self._ways(use, side):
-                if found := self._attempt(
-                    use, lambda make=make: self._confirmed(Bound(use, side, goal, make()))
-                ):  # type: ignore[misc]
+                if found := self._attempt(use, partial(confirm, make)):
                     yield found
                     return
 
@@ -174,10 +171,9 @@ class Prover:
                 self.search.implies([], reduce(larger, lowers) >= each) for each in uppers
             )
 
-        uppers, lowers = ([(side, make) for make in self._ways(use, side)] for side in ("upper", "lower"))
-        attempts = [
-            partial(self._extreme, use, side, make) for side, make in (*uppers[:1], *lowers, *uppers[1:])
-        ]  # type: ignore[arg-type]
+        uppers = [partial(self._extreme, use, "upper", make) for make in self._ways(use, "upper")]
+        lowers = [partial(self._extreme, use, "lower", make) for make in self._ways(use, "lower")]
+        attempts = [*uppers[:1], *lowers, *uppers[1:]]
         if use.name == "best_value":
             routes = list(self._routes(use))
             attempts = attempts if routes else []  # Without an admitted policy, the quantity has no meaning.
@@ -186,7 +182,8 @@ class Prover:
             found.extend(filter(None, [attempt()]))
             if position == 0 and use.name in ("xi_r", "xi_tr", "strong_alpha") and not is_closed():
                 self._attempt(use, lambda: self._add_trails(use, found, is_closed))
-            if is_closed():
+            is_exact = use.name == "optimal_value" and position == 1 and len(found) == 2
+            if is_exact or is_closed():
                 break
         yield from found
 

@@ -154,10 +154,23 @@ class Reader:
                 return self.use(part).variable
             case Opaque(cause):
                 raise NoProof(str(cause))
-        return rewrite(lifted(part), self._with_whole_exponent)
+        return rewrite(lifted(part), self._with_plain_powers)
 
-    def _with_whole_exponent(self, each: Term) -> Term:
-        """A claim given as text may write 2^(H/2), where H is known to be even."""
+    def _quotient(self, top: Term, divisor: Term) -> Term:
+        inner = divisor.arguments[0] if divisor.operator == "to_real" else divisor
+        if inner.operator == "*" and applications([inner], "pow"):
+            return self._quotient(self._quotient(top, inner.arguments[0]), inner.arguments[1])
+        if inner.operator == "pow":
+            base, exponent = inner.arguments
+            is_plain = all_of([base != 0, exponent >= 0 if inner.sort == "Int" else True])
+            if self._trace.session.implies(self._trace.variant.assumptions, is_plain):
+                return top * raised(base, -exponent)
+        return top / divisor
+
+    def _with_plain_powers(self, each: Term) -> Term:
+        """Writes 2^-H for 1/2^H, as tables do. A claim given as text may write 2^(H/2), where H is even."""
+        if each.operator == "/":
+            return self._quotient(*each.arguments)
         if each.operator != "pow":
             return each
         base, exponent = each.arguments

@@ -44,7 +44,7 @@ class _Translation:
         if each.is_Add:
             return total(map(self.back, each.args))
         if each.is_Mul or each.is_Pow:
-            above, below = [], []
+            above, below = list[Term](), list[Term]()
             for base, exponent in (
                 factor.as_base_exp() if factor.is_Pow else (factor, 1) for factor in sympy.Mul.make_args(each)
             ):
@@ -52,7 +52,7 @@ class _Translation:
             product = reduce(operator.mul, above or [term(1)])
             return product / reduce(operator.mul, below) if below else product
         if each.func == _Power:
-            return raised(*map(self.back, each.args))
+            return raised(self.back(each.args[0]), self.back(each.args[1]))
         if each not in self._atoms:
             raise ZeroDivisionError("a formula divides by zero")
         return self._atoms[each]

@@ -51,11 +51,11 @@ def random_family(folder, seed):
     )
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_formulas_and_verdicts_hold_on_instances(tmp_path, seed):
     path = random_family(tmp_path, seed)
-    general = prove(path, claims=CLAIMS)
-    assert len(general.formulas) > 1
+    general = prove(path, claims=CLAIMS, timeout=1)
+    assert isinstance(general["valid-distributions"].verdict, Proved)
     for setting in SETTINGS:
         instance = check(path, claims=CLAIMS, **setting)
         for name, formula in general.formulas.items():

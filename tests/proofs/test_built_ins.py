@@ -7,7 +7,7 @@ import sympy
 import proofcheck
 from proofcheck import Proved, Refuted
 
-H, L, A, h = sympy.symbols("H L A h")
+H, L = sympy.symbols("H L")
 
 
 @functools.cache
@@ -80,7 +80,7 @@ def test_lemmas_carry_what_they_assume(name, claim):
 def test_named_parameters_are_fixed(cli):
     reply = cli("prove", "combination-lock", "A=3", "--json", "--claim", "uniform_policy_value <= 1/3^H")
     assert (reply.code, reply.json["parameters"], reply.json["free"]) == (0, {"A": "3"}, ["H"])
-    assert reply.json["formulas"]["uniform_policy_value"] == "3**(-H)"
+    assert sympy.sympify(reply.json["formulas"]["uniform_policy_value"]) == 3**-H
 
 
 def test_an_asymptotic_claim_comes_with_its_least_horizon():

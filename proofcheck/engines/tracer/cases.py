@@ -57,7 +57,8 @@ class Mode:
     faults: tuple[Fault, ...] = ()
 
 
-class Letters(NamedTuple):
+@dataclass(frozen=True)
+class Letters:
     """SECRET or MEMBER lies in range(count): anew at each level for a word, at each state, or once for an index.
 
     A word has `length` letters; elsewhere the cases ignore its letter. `weights` is None where all are equal.

@@ -2,15 +2,14 @@
 
 import ast
 import collections
-import dataclasses
 import functools
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
 from fractions import Fraction
-from types import FunctionType, MethodType, ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-from proofcheck.engines.tracer import library, operators
+from proofcheck.engines.tracer import library, objects, operators
 from proofcheck.engines.tracer.operators import items_of, record_of, refuse, truth_of
 from proofcheck.engines.tracer.paths import Inexpressible, Opaque, Path, Untraceable
 from proofcheck.engines.tracer.scopes import Closure, Scope
@@ -74,14 +73,14 @@ class Interpreter:
         if (
             function is functools.partial
             or isinstance(function, BuiltIn | Condition)
-            or _only_stores(function)
+            or objects.only_stores(function)
         ):
             return function(*arguments, **keywords)
         if not isinstance(function, Opaque) and function in library.FUNCTIONS:
             if function is library.require and not self._lenient:
                 raise Untraceable("require() belongs in the construction's body")
             result = library.FUNCTIONS[function](self.path, *arguments, **keywords)
-            return _owned(result, caller) if function is list else result
+            return objects.owned(result, caller) if function is list else result
         if isinstance(function, Opaque):
             raise function.cause
         if str(getattr(function, "__module__", "")).startswith("proofcheck."):
@@ -104,7 +103,7 @@ class Interpreter:
         finally:
             self._depth -= 1
         result = ended.value if ended else None
-        return _owned(result, caller) if scope.owns(result) else result
+        return objects.owned(result, caller) if scope.owns(result) else result
 
     def _run(self, statements: Sequence[ast.stmt], scope: Scope) -> _Return | None:
         for statement in statements:
@@ -134,7 +133,7 @@ class Interpreter:
             case ast.AnnAssign(ast.Name() as target, _, ast.expr() as source):
                 self._assign(target, self._value(source, scope), scope)
             case ast.AugAssign(ast.Name(name), ast.Add(), source) if type(scope.look_up(name)) is list:
-                _extend(scope.look_up(name), self._iterable(source, scope), scope)
+                objects.extend(scope.look_up(name), self._iterable(source, scope), scope)
             case ast.AugAssign(ast.Name(name), operation, source):
                 operands = scope.look_up(name), self._value(source, scope)
                 if type(operands[0]) is list:
@@ -142,7 +141,7 @@ class Interpreter:
                 scope.values[name] = operators.binary(self.path, _BINARY[type(operation)], *operands)
             case ast.Expr(ast.Call(ast.Attribute(holder, "append" | "extend" as method), [source], [])):
                 listed, added = self._value(holder, scope), self._value(source, scope)
-                _extend(listed, [added] if method == "append" else added, scope)
+                objects.extend(listed, [added] if method == "append" else added, scope)
             case ast.Expr(source):
                 self._evaluate(source, scope)
             case ast.FunctionDef(name, decorator_list=decorators):
@@ -229,13 +228,15 @@ class Interpreter:
             case ast.Tuple(parts):
                 return tuple(self._spread(parts, scope))
             case ast.List(parts):
-                return _owned(self._spread(parts, scope), scope)
+                return objects.owned(self._spread(parts, scope), scope)
             case ast.Dict(keys, items) if all(keys):
-                return _dictionary(
+                return objects.dictionary(
                     [(value(k), value(item)) for k, item in zip(keys, items, strict=True) if k]
                 )
             case ast.ListComp(element, loops):
-                return _owned([self._value(element, inner) for inner in self._loop(loops, scope)], scope)
+                return objects.owned(
+                    [self._value(element, inner) for inner in self._loop(loops, scope)], scope
+                )
             case ast.Subscript(holder, ast.Slice(start, stop, stride)):
                 ends = [value(end) if end else None for end in (start, stop, stride)]
                 return operators.subscript(self.path, value(holder), slice(*ends))
@@ -268,7 +269,9 @@ class Interpreter:
                 self.path.place = f"{scope.file}:{node.lineno}"
                 return self._call(function, arguments, named, scope)
             case ast.JoinedStr(parts):
-                return _text([(p, value(p.value if isinstance(p, ast.FormattedValue) else p)) for p in parts])
+                return objects.text(
+                    [(p, value(p.value if isinstance(p, ast.FormattedValue) else p)) for p in parts]
+                )
         refuse(f"`{ast.unparse(node)[:40]}`")
 
     def _compare(self, node: ast.Compare, scope: Scope) -> Any:
@@ -342,44 +345,3 @@ class Interpreter:
             self._assign(loops[0].target, item, inner)
             if all(self._holds(test, inner) for test in loops[0].ifs):
                 yield from self._loop(loops[1:], scope, inner) if loops[1:] else [inner]
-
-
-def _only_stores(function: Any) -> bool:
-    """Whether a call just keeps its arguments, so that it may be given symbols."""
-    if isinstance(function, MethodType):
-        return function.__func__ is Quantity.named or function.__name__ == "_replace"
-    if not isinstance(function, type) or issubclass(function, Enum):
-        return False
-    ours = function.__module__.startswith("proofcheck.model.") and dataclasses.is_dataclass(function)
-    return ours or operators.is_plain_class(function)
-
-
-def _owned(listed: list[Any], scope: Scope) -> list[Any]:
-    scope.own_lists.append(listed)
-    return listed
-
-
-def _extend(listed: Any, items: Any, scope: Scope) -> None:
-    if not scope.owns(listed):
-        refuse("changing a list that this call did not make")
-    listed.extend(items_of(items))
-
-
-def _dictionary(entries: Sequence[tuple[Any, Any]]) -> dict[Any, Any]:
-    def is_fixed(key: Any) -> bool:
-        record = record_of(key)
-        return (
-            all(map(is_fixed, record.parts)) if record else operators.is_atom(key) or type(key) in (bool, int)
-        )
-
-    if not all(is_fixed(key) for key, _ in entries):
-        raise Inexpressible("a dictionary needs fixed keys")
-    return dict(entries)
-
-
-def _text(parts: Sequence[tuple[ast.expr, Any]]) -> str:
-    for part, shown in parts:
-        formatted = isinstance(part, ast.FormattedValue) and (part.format_spec or part.conversion != -1)
-        if formatted or type(shown) not in (str, int, Fraction):
-            raise Inexpressible("text cannot depend on a symbol")
-    return "".join(str(shown) for _, shown in parts)

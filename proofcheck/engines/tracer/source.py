@@ -69,7 +69,7 @@ def local_names(definition: Definition) -> frozenset[str]:
     """The names that the body binds. Raises if it holds syntax that is banned even in dead code."""
     pending: list[ast.AST] = list(definition.body) if isinstance(definition.body, list) else [definition.body]
     for node in (inner for part in pending for inner in ast.walk(part)):
-        if isinstance(node, _BANNED):
+        if isinstance(node, _BANNED) and isinstance(node, ast.expr | ast.stmt):
             raise Untraceable(f"`{ast.unparse(node)[:40]}` on line {node.lineno} cannot be traced")
     names = set()
     while pending:

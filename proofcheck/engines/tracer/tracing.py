@@ -163,7 +163,7 @@ class Trace:
             type(g) in (list, tuple) and len(g) == 3 for g in given
         ):
             refuse("what step returns", given)
-        row = tuple(self._branch(path, *outcome, name) for outcome in given)
+        row = tuple(self._branch(path, p, reward, to, name) for p, reward, to in given)
         for (first, (*_, one)), (second, (*_, other)) in combinations(zip(row, given, strict=True), 2):
             if first.label is not None and first.label == second.label:
                 path.need(

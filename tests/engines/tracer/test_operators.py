@@ -24,7 +24,8 @@ a == b; a != b; a < b; a <= b; a > b; a >= b; a < b < 2; x == a; x < a; not a; a
 a in (1, 2); a not in [b, 0]; a in {0, 3}; a in range(b); a in range(-1, 2); (5, 6, 7)[a]; {1: 5, 2: x}[a]
 abs(a); abs(x); min(a, b); max(a, b, 1); max(a, x); min([x, 0]); int(a > b); bool(a); divmod(a, b)[1]; len(range(a, b))
 sum(a * i for i in range(3)); all(i < a for i in (0, 1)); any([a, b]); sum([i for i in range(4) if i > a])
-sum(i * j for i, j in zip((a, b), reversed([1, 2]))); sum(i * j for i, j in enumerate((a, b))); (lambda c=a, *d: c + len(d))()
+sum(i * j for i, j in zip((a, b), reversed([1, 2]))); sum(i * j for i, j in enumerate((a, b)))
+(lambda c=a, *d: c + len(d))()
 """
 SORTS = {bool: "Bool", int: "Int", Fraction: "Real"}
 POINTS = list(itertools.product(range(-3, 4), range(-2, 3), (Fraction(0), Fraction(-3, 2), Fraction(1))))

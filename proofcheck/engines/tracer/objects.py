@@ -1,0 +1,56 @@
+"""The objects that traced code may build and change."""
+
+import ast
+import dataclasses
+from collections.abc import Sequence
+from enum import Enum
+from fractions import Fraction
+from types import MethodType
+from typing import Any
+
+from proofcheck.engines.tracer import operators
+from proofcheck.engines.tracer.operators import items_of, record_of, refuse
+from proofcheck.engines.tracer.paths import Inexpressible
+from proofcheck.engines.tracer.scopes import Scope
+from proofcheck.model.claims import Quantity
+
+
+def only_stores(function: Any) -> bool:
+    """Whether a call just keeps its arguments, so that it may be given symbols."""
+    if isinstance(function, MethodType):
+        return function.__func__ is Quantity.named or function.__name__ == "_replace"
+    if not isinstance(function, type) or issubclass(function, Enum):
+        return False
+    ours = function.__module__.startswith("proofcheck.model.") and dataclasses.is_dataclass(function)
+    return ours or operators.is_plain_class(function)
+
+
+def owned(listed: Any, scope: Scope) -> list[Any]:
+    scope.own_lists.append(listed)
+    return listed
+
+
+def extend(listed: Any, items: Any, scope: Scope) -> None:
+    if not scope.owns(listed):
+        refuse("changing a list that this call did not make")
+    listed.extend(items_of(items))
+
+
+def dictionary(entries: Sequence[tuple[Any, Any]]) -> dict[Any, Any]:
+    def is_fixed(key: Any) -> bool:
+        record = record_of(key)
+        return (
+            all(map(is_fixed, record.parts)) if record else operators.is_atom(key) or type(key) in (bool, int)
+        )
+
+    if not all(is_fixed(key) for key, _ in entries):
+        raise Inexpressible("a dictionary needs fixed keys")
+    return dict(entries)
+
+
+def text(parts: Sequence[tuple[ast.expr, Any]]) -> str:
+    for part, shown in parts:
+        formatted = isinstance(part, ast.FormattedValue) and (part.format_spec or part.conversion != -1)
+        if formatted or type(shown) not in (str, int, Fraction):
+            raise Inexpressible("text cannot depend on a symbol")
+    return "".join(str(shown) for _, shown in parts)
