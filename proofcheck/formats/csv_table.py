@@ -36,6 +36,7 @@ class _Table:
         self._numbers = NumberCells(self._draft.floats, header.delimiter, self._line)
         self._weights: dict[Hashable, mpq | None] = {}
         self._first_lines: dict[int, int] = {}
+        self._commented_out: dict[str, int] = {}  # by first cell, the first comment that is as wide as a row
 
     def _line(self) -> int:
         return self._header.line + self._reader.line_num
@@ -47,6 +48,7 @@ class _Table:
         except (InputError, csv.Error) as error:
             kind = type(error) if isinstance(error, InputError) else InputError
             raise kind(f"line {self._line()}: {error}") from None
+        self._settle_comments()
         if not draft.rows:
             raise InputError(f"there are no rows below the header in line {self._header.line}.")
         self._numbers.refuse_ambiguity()
@@ -65,6 +67,12 @@ class _Table:
         has_options = len(header.columns) > len(REQUIRED) or bool(header.features)
         width, known = header.width, 0
         for cells in self._reader:
+            if cells and cells[0].startswith("#"):
+                if len(cells) == width and set(REQUIRED) <= set(map(column_name, cells)):
+                    self._refuse_other_header(cells)
+                elif len(cells) == width:
+                    self._commented_out.setdefault(cells[0].strip(), self._line())
+                continue
             if len(cells) != width:
                 cells = self._fitted(cells)
             state, action, following = (
@@ -97,7 +105,7 @@ class _Table:
 
     def _fitted(self, cells: list[str]) -> list[str]:
         width = self._header.width
-        if any(cell.strip() for cell in cells[width:]) and not cells[0].startswith("#"):
+        if any(cell.strip() for cell in cells[width:]):
             raise InputError(
                 f"there are {len(cells)} cells, but the header names {width}. "
                 "Put quotes around a cell that holds the delimiter, and write 0.5 for 0,5."
@@ -105,7 +113,7 @@ class _Table:
         return cells[:width] + [""] * (width - len(cells))
 
     def _refuse_unless_empty(self, cells: list[str]) -> None:
-        if any(cell.strip() for cell in cells) and not cells[0].startswith("#"):
+        if any(cell.strip() for cell in cells):
             empty = next(name for name in REQUIRED if not cells[self._header.columns[name]].strip())
             raise InputError(
                 f"the {empty} is missing. Fill it in, or remove the line if it is no transition."
@@ -139,6 +147,16 @@ class _Table:
         if any(cell.strip() for cell in features):
             self._draft.set_features(pair, tuple(numbers[cell] for cell in features))
         return pair
+
+    def _settle_comments(self) -> None:
+        for name, line in self._commented_out.items():
+            if name in self._draft.states:
+                raise InputError(
+                    f"line {line}: it is ambiguous whether this is a comment or a row of the state {name!r}. "
+                    "Rename the state."
+                )
+        if self._commented_out:
+            self._draft.notes.append(f"took as comments the rows that begin with {some(self._commented_out)}")
 
     def _settle_weights(self) -> None:
         if "member" not in self._header.columns:

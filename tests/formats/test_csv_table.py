@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from proofcheck import check, load, value
+from proofcheck import InputError, check, load, value
 
 HEADER = "state,action,next_state,probability,reward\n"
 ROWS = "a,go,a,0.25,0\na,go,b,0.75,1.5\na,stop,end,1,1\nb,go,end,1,0.001\n"
@@ -35,6 +35,7 @@ SAVED = {
     "empty rows": "\n" + CLEAN.replace("\nb", "\n\n,,,,\n \nb"),
     "title": 'My "model, 2024; draft\n\n' + CLEAN,
     "comment": CLEAN + "# the end\n",
+    "rows commented out": HEADER + "#a,go,a,1,5\n# one, two, three, four, five\n" + ROWS,
     "percent": CLEAN.replace("0.25", "25%").replace("0.75", "75 %"),
     "fractions and exponents": CLEAN.replace("0.25", "1/4").replace("0.001", "1E-3"),
     "rounding noise": CLEAN.replace("0.25", "0.25000000000000006"),
@@ -123,3 +124,8 @@ def test_features_follow_their_numbers(table):
 def test_numbers_of_more_than_4300_digits_parse_and_print(table, cli):
     number = "1/" + "7" * 5000
     assert cli("value", table(f"{HEADER}a,go,a,1,{number}\n"), "H=1").out == number + "\n"
+
+
+def test_a_state_is_not_taken_for_a_comment(table):
+    with pytest.raises(InputError, match="line 3: it is ambiguous"):
+        value(table(HEADER + "a,go,#1,1,0\n#1,go,a,1,1\n"), H=2)
