@@ -14,10 +14,11 @@ from proofcheck.algorithms.genrl.oracles import Oracle, choose_oracle
 from proofcheck.algorithms.genrl.theorem import check_hypotheses, every_world, printed_samples, worlds_of
 from proofcheck.algorithms.genrl.world import Position, World
 from proofcheck.conditions.analysis import Analysis
+from proofcheck.conditions.proximity import strong_alpha
 from proofcheck.errors import InputError, Undecided
 from proofcheck.exact import ZERO, rational, short_text
 from proofcheck.model.construction import read_number
-from proofcheck.verdicts import Bracket, Proved, Refuted, Spread, Verdict, largest
+from proofcheck.verdicts import Bracket, Proved, Refuted, Spread, Verdict, assumed, largest
 
 _DEFAULT = mpq(1, 20)
 
@@ -103,15 +104,25 @@ def genrl_failure_probability(
     """The chance of losing more than Theorem 2's epsilon + 3 alpha H + 3 beta H."""
     setting = _Setting(analysis, oracle, beta)
     samples, (alpha, error, scale) = setting.samples(n, epsilon, delta), setting.parameters()
-    bound = scale * rational(epsilon) + 3 * setting.moves.horizon * (alpha + error)
-    facts = {"n": samples, "loss_bound": bound, **_rescaled(scale)}
-    if bound >= scale:
+    # Where alpha is only bracketed, so is the bound, and so is the chance of passing it.
+    tightest, bound = (
+        scale * rational(epsilon) + 3 * setting.moves.horizon * (end + error)
+        for end in (strong_alpha(analysis).lower, alpha)
+    )
+    facts = {
+        "n": samples,
+        "loss_bound": bound if bound == tightest else [tightest, bound],
+        **_rescaled(scale),
+    }
+    if tightest >= scale:
         return Spread.of(Bracket.at(0, {**facts, "vacuous": "no policy can lose more than the bound"}))
-    return setting.over_secrets(
-        lambda world: distribution.failure_chance(
-            distribution.loss_chances(world, setting.oracle, samples), bound
-        )
-    ).noting(**facts)
+
+    def chance(world: World) -> Bracket:
+        losses = distribution.loss_chances(world, setting.oracle, samples)
+        rarest, likeliest = (distribution.failure_chance(losses, end) for end in (bound, tightest))
+        return Bracket(rarest.lower, likeliest.upper, assumes=assumed(rarest, likeliest))
+
+    return setting.over_secrets(chance).noting(**facts)
 
 
 def lemma_3_failure_probability(

@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import pytest
+from gmpy2 import mpq
 
 from proofcheck import (
     Child,
@@ -16,9 +17,12 @@ from proofcheck import (
     load,
     run,
 )
+from proofcheck.algorithms import genrl_quantities
 from proofcheck.algorithms.genrl_quantities import lemma_2
+from proofcheck.conditions import proximity
 from proofcheck.conditions.analysis import Analysis
 from proofcheck.errors import LimitError, Undecided
+from proofcheck.verdicts import Bracket
 
 HEADER = "member,weight,state,action,next_state,probability,reward\n"
 
@@ -218,3 +222,9 @@ def test_an_unknown_option_of_a_lemma_is_refused():
 )
 def test_the_two_families_meet_their_claims(target, parameters):
     assert {finding.verdict.name for finding in check(target, **parameters).claims} == {"proved"}
+
+
+def test_an_open_alpha_leaves_the_failure_probability_open(monkeypatch):
+    for module in (proximity, genrl_quantities):
+        monkeypatch.setattr(module, "strong_alpha", lambda analysis: Bracket(mpq(0), mpq(1)))
+    assert check("shortcut", claims="theorem_2(n=10)")["theorem_2(n=10)"].verdict.name == "unknown"
