@@ -54,7 +54,7 @@ def decide_listed(analysis: Analysis) -> Verdict:
     rules, deadline = analysis.rules, time.monotonic() + analysis.seconds
     features: dict[tuple[int, State], tuple[Vector, ...]] = {}
     solved: dict[tuple[Need, ...], list[mpq]] = {}
-    cases: dict[Hashable, list[int]] = {}
+    cases: dict[tuple[Any, Vector, bool], list[int]] = {}
     lengths: dict[int, int] = {}
     for listing, member, h, optimal in optimal_actions(analysis):
         layer, found = listing.layers[h], []
@@ -78,7 +78,7 @@ def decide_listed(analysis: Analysis) -> Verdict:
         cases.setdefault(
             (tuple(listing.about(member).items()), tuple(solved[needs]), bool(needs)), []
         ).append(h)
-    return Proved({"theta": [_entry(*key, levels) for key, levels in cases.items()]})  # type: ignore[misc]
+    return Proved({"theta": [_entry(*key, levels) for key, levels in cases.items()]})
 
 
 def _entry(about: Any, theta: Vector, constrained: bool, levels: list[int]) -> dict[str, Any]:

@@ -166,7 +166,7 @@ def ratio(numerator: Any, denominator: Any) -> Fraction:
     if type(numerator) is int and type(denominator) is int and denominator:
         return Fraction(numerator, denominator)
     if isinstance(numerator, Symbolic) or isinstance(denominator, Symbolic):
-        return numerator / denominator  # type: ignore[operator]
+        return numerator / denominator
     divisor = rational(denominator, "a ratio's denominator")
     if divisor == 0:
         raise InputError(f"ratio({numerator}, 0) divides by zero. Rule that out with require(...).")
@@ -180,7 +180,7 @@ def power(base: Any, exponent: Any) -> Fraction:
     Fraction(1, 8)
     """
     if isinstance(base, Symbolic) or isinstance(exponent, Symbolic):
-        return base**exponent  # type: ignore[operator]
+        return base**exponent
     times = rational(exponent, "an exponent")
     if times.denominator != 1:
         raise InputError(f"power needs an integer exponent, not {times}.")

@@ -290,7 +290,7 @@ def _vector(given: Any) -> tuple[mpq, ...]:
 
 def _types(value: Any) -> Hashable:
     """Tell apart values that compare equal, such as 1 and True, or two kinds of named tuple."""
-    kind = type(value)
+    kind: Any = type(value)
     if kind in _SIMPLE:
         return kind
     if isinstance(value, tuple):
@@ -300,7 +300,7 @@ def _types(value: Any) -> Hashable:
         return kind
     if kind is frozenset:
         return frozenset((item, _types(item)) for item in value)
-    if dataclasses.is_dataclass(kind) and kind.__dataclass_params__.frozen:  # type: ignore[attr-defined]
+    if dataclasses.is_dataclass(value) and kind.__dataclass_params__.frozen:
         fields = tuple(getattr(value, field.name) for field in dataclasses.fields(value))
         return (kind, fields, _types(fields))
     raise InputError(

@@ -111,7 +111,7 @@ class Space:
     def _parse_element(self, given: Any, what: str) -> Choice:
         if isinstance(self.letters, range):
             text = str(given).removeprefix("-")
-            matches = [int(given)] if text.isdecimal() and int(given) in self.letters else []
+            matches: list[Hashable] = [int(given)] if text.isdecimal() and int(given) in self.letters else []
         else:
             matches = [item for item in self.letters if item == given or str(item) == str(given)]
         if not matches:

@@ -4,7 +4,7 @@ Above: the policy that minimises the worst member's loss at each state, evaluate
 Below: a loss in one step that no policy avoids. Either both ends are 0, or both are positive.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -78,7 +78,7 @@ class Alphas:
         self._worst_loss = ZERO
         outlooks = [_Outlook({((), ()): None}, (), None)]
         for h in reversed(range(len(sets.tiers))):
-            found = {}
+            found: dict[Hashable, _Outlook] = {}
             for outlook in outlooks:
                 for s in range(len(sets.tiers[h].level.secrets)):
                     earlier = self._back_up(h, s, outlook)

@@ -45,7 +45,9 @@ class MemorySets:
         self.tables, self._reached_only = tables, reached_only
         self.tiers: list[Tier] = []
         known: dict[Hashable, Tier] = {}
-        groups = tuple(dict.fromkeys((outcome.target,) for outcome in entered(tables.start)))
+        groups: tuple[Group, ...] = tuple(
+            dict.fromkeys((outcome.target,) for outcome in entered(tables.start))
+        )
         for level, roots in zip(tables.levels, tables.roots, strict=True):
             if roots and not reached_only:
                 groups = tuple(dict.fromkeys([*groups, *((root,) for root in roots)]))

@@ -85,7 +85,7 @@ class _Unread:
         raise _PathNeeded
 
     __getattr__ = __eq__ = __ne__ = __hash__ = __repr__ = __iter__ = __len__ = __getitem__ = _look
-    __class__ = property(_look)  # type: ignore[assignment]
+    __class__ = property(_look)
 
 
 class Valuation:
