@@ -21,12 +21,16 @@ def brief(value: Any, width: int = 72) -> str:
     if is_exact(value):
         return short_text(value)
     if isinstance(value, Mapping):
-        text = ", ".join(f"{key}: {brief(item)}" for key, item in value.items())
+        text = ", ".join(f"{key}: {_nested(item)}" for key, item in value.items())
     elif type(value) in (list, tuple):
-        text = f"[{', '.join(brief(item) for item in value[:40])}]"
+        text = f"[{', '.join(map(_nested, value[:40]))}]"
     else:
         text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(value))
     return text if len(text) <= width else f"{text[: width - 13]}...{text[-10:]}"
+
+
+def _nested(value: Any) -> str:
+    return f"({brief(value)})" if isinstance(value, Mapping) else brief(value)
 
 
 def number_text(number: Spread | None) -> str:
@@ -101,11 +105,10 @@ def _thetas(finding: Finding) -> list[str]:
     cases = finding.verdict.evidence.get("theta", ()) if isinstance(finding.verdict, Proved) else ()
     if not (isinstance(cases, list) and cases and all(isinstance(case, Mapping) for case in cases)):
         return []
-    rows = [
-        [brief(case.get(key), 56) for key in ("theta", "margin", "case")] for case in cases[:_MOST_THETAS]
-    ]
+    columns = ("theta", "margin", "case", "levels") if "levels" in cases[0] else ("theta", "margin", "case")
+    rows = [[brief(case.get(key), 56) for key in columns] for case in cases[:_MOST_THETAS]]
     more = [f"and {len(cases) - _MOST_THETAS} more, under --json"] if len(cases) > _MOST_THETAS else []
-    return [*table([("theta", "margin", "case"), *rows]), *more]
+    return [*table([columns, *rows]), *more]
 
 
 def _unknowns(findings: Iterable[Finding]) -> list[str]:

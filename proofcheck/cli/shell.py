@@ -24,7 +24,7 @@ def add_target(parser: ArgumentParser) -> None:
         "target", metavar="TARGET", help="a built-in name, FILE.py[:NAME], a model file or gym:ID"
     )
     parser.add_argument(
-        "pairs", metavar="NAME=VALUE", nargs="*", help="parameters, such as H=64 or beta=1/10"
+        "pairs", metavar="NAME=VALUE", nargs="*", default=[], help="parameters, such as H=64 or beta=1/10"
     )
 
 
@@ -44,7 +44,9 @@ def read_pairs(pairs: Iterable[str]) -> dict[str, str]:
     for pair in pairs:
         name, equals, value = pair.partition("=")
         if not (name and equals and value):
-            raise InputError(f"{pair!r} is not of the form NAME=VALUE. Write it without spaces, as in H=64.")
+            raise InputError(
+                f"{pair!r} is not of the form NAME=VALUE. Give the target first, then pairs such as H=64."
+            )
         if read.setdefault(name, value) != value:
             raise InputError(f"{name} is given twice, as {read[name]} and as {value}. Keep one.")
     return read
