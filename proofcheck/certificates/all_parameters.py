@@ -38,7 +38,7 @@ def proofs_body(proofs: Sequence[Proof | Step], result: Result) -> tuple[Any, di
                     purpose = script.splitlines()[0].rpartition(": ")[2]
                     raise Undecided(f"cvc5 answers {answer} to an obligation ({purpose})")
             kept += own
-        except (Undecided, Rejected) as reason:
+        except (Undecided, Rejected, RecursionError) as reason:
             left_out[finding.id] = str(reason)
     body = encoded(kept)
     return body, left_out, _scripts(body)
