@@ -53,7 +53,7 @@ def _nested(code: CodeType) -> Iterator[CodeType]:
 
 def _defines(node: Definition, code: CodeType) -> bool:
     if isinstance(node, ast.FunctionDef):
-        first = min(part.lineno for part in (node, *node.decorator_list))
+        first = min([node.lineno, *(decorator.lineno for decorator in node.decorator_list)])
         return (node.name, first) == (code.co_name, code.co_firstlineno)
     if (code.co_name, code.co_firstlineno) != ("<lambda>", node.lineno):
         return False
