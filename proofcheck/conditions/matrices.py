@@ -124,7 +124,7 @@ class Level:
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """One MDP of a family. Equal levels in a row are one object."""
+    """One MDP of a family. Equal levels in a row, or of models in a row, are one object."""
 
     listing: Listing
     member: int
@@ -152,14 +152,16 @@ class Model:
 
 
 def models_of(listings: Iterable[Listing]) -> Iterator[Model]:
+    latest: dict[int, Level] = {}  # by level, from the model before
     for listing in listings:
         steps = list(zip(listing.layers, (*listing.layers[1:], None), strict=True))
         for member in range(len(listing.members)):
             levels: dict[tuple[Layer, Layer | None], Level] = {}
-            last = None
-            for step in dict.fromkeys(steps):
-                level = Level(*step, member)
-                levels[step] = last = last if last and last.equals(level) else level
+            for h, step in enumerate(steps):
+                if step not in levels:
+                    level, known = Level(*step, member), filter(None, (latest.get(h - 1), latest.get(h)))
+                    levels[step] = next(filter(level.equals, known), level)
+                latest[h] = levels[step]
             yield Model(listing, member, tuple(levels[step] for step in steps))
 
 
