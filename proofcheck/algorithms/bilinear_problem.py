@@ -86,14 +86,15 @@ class Problem:
 
 
 def problem_of(request: Request) -> Problem:
-    """The class is the declared one; or else a grid of weights, if there are features; or else the family's models."""
+    """The class is the declared one; or else a grid of weights, if Q* is linear; or else the family's models."""
     environment = Environment.drawn(request.instance, request.seed)
     analysis = Analysis(request.instance, "explicit").for_secret(environment.secret)
     delta = budgets.failure_chance(request.options["delta"])
     require_mdp(analysis)
+    tries_grid, grid = environment.has_features and not declares_class(analysis), None
     try:
-        if environment.has_features and not declares_class(analysis):
-            setting = _around_q_star(analysis, environment, request)
+        if tries_grid and (grid := _around_q_star(analysis, environment, request)):
+            setting = grid
             notes = ["No class is declared, so the class is a seeded grid of weights that contains Q*."]
         else:
             setting = next(each for each in settings(analysis) if each.member == environment.member)
@@ -104,25 +105,23 @@ def problem_of(request: Request) -> Problem:
             )
         loss = discrepancy(analysis, setting)
     except Undecided as reason:
-        raise InputError(f"bilin-ucb is {reason}.") from None
+        no_grid = " Q* is not linear in the features, so no grid of weights contains it."
+        raise InputError(f"bilin-ucb is {reason}.{no_grid if tries_grid and not grid else ''}") from None
     if loss.sample is None:
         notes.append(f"One sample cannot estimate {loss.name}, so the discrepancy is v-residual.")
         loss = discrepancy(analysis, setting, "v-residual")
     return Problem(environment, analysis, loss, delta, notes)
 
 
-def _around_q_star(analysis: Analysis, environment: Environment, request: Request) -> Setting:
-    """Q*'s weights among `grid` others, each of which moves every coordinate by at most one step, in a random order."""
+def _around_q_star(analysis: Analysis, environment: Environment, request: Request) -> Setting | None:
+    """Q*'s weights, if it has any, at a random place among others that move each coordinate by at most one step."""
     size = int(budgets.positive("grid", request.options["grid"]))
     refuse_large_class(analysis, size)
     model = next(each for each in models(analysis) if each.listing.members[each.member] == environment.member)
     spans, centre = spans_of(analysis, model, listed_features(analysis)), []
     for span, q in zip(spans, model.optimal_q(), strict=True):
         if (weights := span.fit(sparse(q))) is None:
-            raise InputError(
-                "Q* is not linear in the features, so no grid of weights contains it. "
-                "Declare a class with Structure(hypotheses=...); `proofcheck classify` shows the witness."
-            )
+            return None
         centre.append(weights)
     step = max((abs(w) for weights in centre for w in weights if w), default=ONE) / 2
     rng = random.Random(f"grid/{request.seed}")

@@ -30,9 +30,9 @@ class Environment:
     def __init__(self, instance: Instance, secret: Choice, member: Choice) -> None:
         self.instance, self.secret, self.member = instance, secret, member
         self.rules = rules = Rules(instance)
-        self.horizon = rules.horizon
         if rules.discount != 1:
             raise InputError("this algorithm's bound is for undiscounted episodes. Give H= and no discount.")
+        self.horizon = rules.horizon
         rules.secrets, rules.members = rules.secrets.fix(secret), rules.members.fix(member)
 
     @classmethod

@@ -41,7 +41,10 @@ def _examples(environment: Environment) -> list[_Example]:
             if len(rewards) > 1:
                 examples.append(_Example(h, pairs, min(rewards), max(rewards)))
     if not examples:
-        raise InputError("occam needs a state whose immediate reward can vary. This model has none: raise H.")
+        raise InputError(
+            "occam needs a state whose immediate reward varies with the action or with chance, "
+            "and this model reaches none within its horizon."
+        )
     return examples
 
 

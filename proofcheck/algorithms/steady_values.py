@@ -45,7 +45,9 @@ class Steady(NamedTuple):
 def steady_values(analysis: Analysis) -> Steady:
     """Raises `Undecided` where a node's optimal value depends on the letters."""
     if "index" in (analysis.rules.secrets.kind, analysis.rules.members.kind):
-        raise Undecided("the searches need secrets and members that are spelled in letters, not an Index")
+        raise Undecided("the searches need a tree whose secret and members are Words, not listed one by one")
+    if analysis.rules.discount != 1:
+        raise Undecided("the searches need undiscounted episodes")
     return analysis.once("steady_values", lambda: _solve(analysis.tables()[0]))
 
 

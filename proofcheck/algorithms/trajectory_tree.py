@@ -71,8 +71,9 @@ def run_trajectory_tree(request: Request) -> Measured:
         needed if options["episodes"] is None else int(budgets.positive("episodes", options["episodes"]))
     )
     if episodes > budgets.MAX_BATCH or exact.histories(episodes) * request.trials > MAX_HISTORIES:
+        limit = "2^53 episodes" if episodes > budgets.MAX_BATCH else f"{MAX_HISTORIES:,} different steps"
         raise LimitError(
-            f"the run is past the limit of {MAX_HISTORIES:,} different steps, or of 2^53 episodes. The bound "
+            f"the run is past the limit of {limit}. The bound "
             f"asks for {short_text(needed)} episodes. Lower H, or give fewer episodes= or trials."
         )
 

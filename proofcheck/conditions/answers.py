@@ -129,13 +129,13 @@ class Reference:
         rules = self.rules
         name, memory, _ = rules.nodes[node]
         arguments, last = (h, memory, action, None, member), h + 1 == rules.horizon
+        role = "step" if self._step is rules.family.step else "the reference"
         try:
-            row = rules.call(
-                self._step, "the reference", arguments, lambda given: rules.row(given, name, last)
-            )
+            row = rules.call(self._step, role, arguments, lambda given: rules.row(given, name, last))
         except InputError as error:
             raise Undecided(
-                f"{_one_line(error)}. It receives None for what it ignores: give a reference= that copes"
+                f"{_one_line(error)}. As a reference it receives None for what it must ignore. "
+                "Give a reference= that accepts None"
             ) from None
         return _valid("the reference", h, row)
 

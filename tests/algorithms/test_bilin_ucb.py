@@ -76,6 +76,14 @@ def test_features_alone_give_a_grid_that_contains_q_star():
         assert result["least_value"] == result["optimal_value"]
 
 
+def test_the_members_are_the_class_where_q_star_is_not_linear(tmp_path):
+    path = tmp_path / "family.csv"
+    rows = "0,s,a,end,1,1,1\n0,s,b,end,1,0,1\n1,s,a,end,1,0,1\n1,s,b,end,1,1,1\n"
+    path.write_text(f"member,state,action,next_state,probability,reward,phi_1\n{rows}")
+    result = run("bilin-ucb", path, H=1, trials=2)
+    assert (result["hypotheses"], result["least_value"]) == (2, 1)
+
+
 def test_a_class_without_q_star_is_outside_the_theorem():
     family = replace(load("complete-only")._family, structure=Structure(weights=[[-1]]))
     result = run("bilin-ucb", family)

@@ -189,6 +189,7 @@ def test_each_runs_on_a_data_file_whose_episodes_end_early(cli, tmp_path, algori
     ("words", "complaint"),
     [
         ("trajectory-tree sparse-tree H=64", "The bound asks for"),
+        ("trajectory-tree grid", "limit of 2,000,000 different steps."),
         ("ucbvi grid episodes=10^9", "limit"),
         ("ucbvi tree", "smaller size"),
         ("ucbvi grid scale=-1", "scale"),
