@@ -41,10 +41,7 @@ PER_SECRET = frozenset(
 
 def _functions(kind: Kind) -> Iterator[Callable[..., Any]]:
     for provider in _PROVIDERS:
-        try:
-            yield from getattr(importlib.import_module(f"proofcheck.{provider}"), kind, ())
-        except ModuleNotFoundError:
-            continue
+        yield from getattr(importlib.import_module(f"proofcheck.{provider}"), kind, ())
 
 
 def names(kind: Kind) -> list[str]:
