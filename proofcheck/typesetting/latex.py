@@ -61,10 +61,17 @@ def table_latex(table: Table) -> str:
             for own, share in zip(least, shares, strict=True)
         )
         lines = [_row(row, r"\raggedright ") for row in rows]
-    head = [rf"\noindent\begin{{tabular}}{{@{{}}{layout}@{{}}}}", r"\toprule", lines[0], r"\midrule"]
-    foot = [r"\bottomrule", r"\end{tabular}\par\smallskip"]
+    head = [
+        rf"\smallskip\noindent\begin{{tabular}}{{@{{}}{layout}@{{}}}}",
+        r"\toprule",
+        lines[0],
+        r"\midrule",
+    ]
+    foot = [r"\bottomrule", r"\end{tabular}\par"]
     tabulars = [line for first, last in _pages(rows, widths) for line in (*head, *lines[first:last], *foot)]
-    legend = [rf"\nopagebreak\noindent Evidence: {escape(table.legend)}.\par"] if table.legend else []
+    legend = (
+        [rf"\nopagebreak\smallskip\noindent Evidence: {escape(table.legend)}.\par"] if table.legend else []
+    )
     opening = r"\begingroup\scriptsize\setlength{\tabcolsep}{3pt}\renewcommand{\arraystretch}{1.3}"
     return "\n".join([f"% {escape(table.title)}", opening, *tabulars, *legend, r"\endgroup", ""])
 
@@ -76,7 +83,7 @@ def document_latex(title: str, chapters: Sequence[Chapter]) -> str:
         r"\usepackage[landscape,margin=2cm]{geometry}",
         r"\usepackage{amsmath,booktabs,graphicx}",
         rf"\title{{{escape(title)}}}\author{{}}\date{{}}",
-        r"\begin{document}\maketitle",
+        r"\begin{document}\maketitle\raggedright",
     ]
     for chapter in chapters:
         lines += [rf"\section{{{escape(chapter.title)}}}", escape(chapter.introduction), ""]

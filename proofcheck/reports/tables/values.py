@@ -49,10 +49,9 @@ def values_table(setting: Setting, sizes: Sequence[Setting]) -> Work[Table]:
         )
         rows.append([cell(name), *map(number_cell, values), *beside])
     headings = [f"{setting.size_name} = {each.size}" if setting.size_name else "value" for each in sizes]
-    note = (
-        "The values come from the instances, and the closed forms from a proof for all parameters. "
-        "The last column compares the two, exactly. A range is over the secrets."
-    )
+    note = "The values come from the instances. A range is over the secrets."
+    if dossier.general.formulas:
+        note += " The closed forms come from a proof for all parameters, and are compared with them exactly."
     return Table(
         f"values-{setting.slug}",
         f"Exact values of {setting}",
