@@ -1,6 +1,8 @@
 """From a target as the user names it to an instance."""
 
 import hashlib
+import os
+import re
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -76,10 +78,21 @@ def _built_in(name: str) -> Construction:
     nearby = _built_ins_of(own_file) if name.replace("-", "").isalnum() and own_file.is_file() else {}
     found = nearby.get(name) or built_ins().get(name)
     if found is None:
-        raise InputError(
-            f"there is no target called {name!r}. Give FILE.py, a model file, gym:ID, or one of: {', '.join(built_ins())}."
-        )
+        raise InputError(f"there is no target called {name!r}. {_target_advice(name)}")
     return found
+
+
+def _target_advice(name: str) -> str:
+    """Suggest a file whose suffix was left out, an environment without its prefix, or a close built-in."""
+    from difflib import get_close_matches
+
+    close = [path for path in (f"{name}.py", f"{name}.csv") if os.path.isfile(path)]
+    if re.search(r"-v\d+$", name):
+        close.append(f"gym:{name}")
+    close = close or get_close_matches(name.lower(), built_ins(), n=2)
+    if close:
+        return f"Did you mean {' or '.join(close)}? `proofcheck list` shows the built-in ones."
+    return f"Give FILE.py, a model file, gym:ID, or one of: {', '.join(sorted(built_ins()))}."
 
 
 def _from_file(path: Path, name: str) -> Construction:
@@ -94,8 +107,9 @@ def _from_file(path: Path, name: str) -> Construction:
         return next(iter(declared.values()))
     found = declared.get(name) or declared.get(name.replace("_", "-"))
     if found is None:
+        cause = f"has no construction {name}, only" if name else "has the constructions"
         raise InputError(
-            f"{path} has the constructions {', '.join(declared)}. Name one, as in {path}:{next(iter(declared))}."
+            f"{path} {cause} {', '.join(declared)}. Name one, as in {path}:{next(iter(declared))}."
         )
     return found
 

@@ -21,6 +21,31 @@ _COMMANDS = {
 
 def main(arguments: list[str] | None = None) -> int:
     words = sys.argv[1:] if arguments is None else arguments
+    if words[:1] == ["help"]:
+        words = [*words[1:2], "--help"]
+    parser = _overview()
+    chosen = parser.parse_args(words[:1])
+    if chosen.version:
+        from importlib.metadata import version
+
+        print("proofcheck", version("proofcheck"))
+        return 0
+    if chosen.command is None:
+        parser.exit(2, parser.format_help())
+    from proofcheck.cli.shell import carry_out
+
+    name = chosen.command
+    command = importlib.import_module(f"proofcheck.cli.{name}")
+    own = argparse.ArgumentParser(prog=f"proofcheck {name}", description=_COMMANDS[name].capitalize() + ".")
+    command.add_arguments(own)
+    given, unknown = own.parse_known_intermixed_args(words[1:])
+    if unknown:
+        advice = ". A parameter takes no dashes: write it as in H=64." if "pairs" in given else ""
+        own.error(f"unrecognized arguments: {' '.join(unknown)}{advice}")
+    return carry_out(command.execute, given)
+
+
+def _overview() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="proofcheck",
         usage="proofcheck COMMAND [ARGUMENT ...]",
@@ -30,11 +55,8 @@ def main(arguments: list[str] | None = None) -> int:
         + "\nexit codes: 0 as expected, 1 contrary, 2 bad input, 3 unknown",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="each has its own --help")
-    name = parser.parse_args(words[:1]).command
-    from proofcheck.cli.shell import carry_out
-
-    command = importlib.import_module(f"proofcheck.cli.{name}")
-    own = argparse.ArgumentParser(prog=f"proofcheck {name}", description=_COMMANDS[name].capitalize() + ".")
-    command.add_arguments(own)
-    return carry_out(command.execute, own.parse_intermixed_args(words[1:]))
+    parser.add_argument(
+        "command", nargs="?", choices=_COMMANDS, metavar="COMMAND", help="each has its own --help"
+    )
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    return parser

@@ -10,7 +10,12 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--claim", action="append", default=[], help="a further claim, such as 'weak_alpha <= 1/10'"
     )
-    parser.add_argument("--engine", choices=("auto", "explicit", "compressed"), default="auto")
+    parser.add_argument(
+        "--engine",
+        choices=("auto", "explicit", "compressed"),
+        default="auto",
+        help="explicit lists every state, and compressed none (default: auto)",
+    )
     parser.add_argument(
         "--certificate", metavar="DIR", help="write evidence that `proofcheck verify` re-checks"
     )

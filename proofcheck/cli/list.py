@@ -17,7 +17,7 @@ def execute(arguments: Namespace) -> Reply:
     from proofcheck.api.targets import built_ins
     from proofcheck.referee.catalogue import names
 
-    targets = [_entry(name, each.summary, each._parameters) for name, each in built_ins().items()]
+    targets = [_entry(name, each.summary, each._parameters) for name, each in sorted(built_ins().items())]
     found = ((name, find_algorithm(name)) for name in NAMES)
     algorithms = [_entry(name, each.summary, each.options) for name, each in found]
     sections = {

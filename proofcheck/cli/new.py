@@ -2,6 +2,7 @@
 
 import keyword
 import re
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from string import Template
@@ -61,8 +62,8 @@ test_claim = claim_tests(Path(__file__).with_name("$file"), H=10)
 ''')
 # The function must not hide a name that the file imports or uses.
 _TAKEN = frozenset({"construction", "power", "quantity", "ratio", "require", "int", "bool"})
-# Nor may the file hide a module that its test imports.
-_MODULES = frozenset({"proofcheck", "pytest", "fractions", "pathlib"})
+# Nor may the file hide a module: pytest and `python -m` look in its folder first.
+_MODULES = sys.stdlib_module_names | {"proofcheck", "pytest", "gmpy2", "numpy", "scipy", "sympy", "z3"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:

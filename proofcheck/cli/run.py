@@ -34,8 +34,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(arguments: Namespace) -> Reply:
+    from proofcheck.algorithms.catalogue import NAMES
     from proofcheck.api.experiments import Experiment
 
+    if arguments.target in NAMES and arguments.algorithm not in NAMES:
+        raise InputError(
+            f"the algorithm comes first: proofcheck run {arguments.target} {arguments.algorithm}"
+        )
     pairs = read_pairs(arguments.pairs)
     experiment = Experiment(
         arguments.algorithm, arguments.target, pairs, arguments.seed, arguments.trials, arguments.jobs
@@ -46,6 +51,8 @@ def execute(arguments: Namespace) -> Reply:
         return Reply(experiment.run())
     from proofcheck.api.sweeps.scheduling import carry_out_sweep
 
+    if not all("=" in each for each in arguments.sweep):
+        raise InputError("--sweep takes a name with its values, as in --sweep n=10,100.")
     over = {name: values.split(",") for name, values in read_pairs(arguments.sweep).items()}
     with _cluster(arguments.dask) as executor:
         return Reply(carry_out_sweep(experiment, over, executor, arguments.out, progress=True))

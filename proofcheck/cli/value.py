@@ -32,7 +32,12 @@ class _Value:
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_target(parser)
-    parser.add_argument("--policy", choices=("best", "uniform"), default="best")
+    parser.add_argument(
+        "--policy",
+        choices=("best", "uniform"),
+        default="best",
+        help="best: the best average over members (default); uniform: acting at random",
+    )
     parser.add_argument("--member", help="one member's value, in place of the average")
     add_timeout(parser)
     add_json(parser)

@@ -94,7 +94,7 @@ def test_a_broken_tree_is_caught_by_the_right_claim(cli, tmp_path, old, new, cau
         ("check tree H=64 H=66", "twice"),
         ("check tree secret=012", "63 letters"),
         ("check riverswim secret=1", "no secret"),
-        ("check trie", "one of"),
+        ("check trie", "Did you mean tree?"),
         ("check missing.py", "no file"),
         ("check tree --timeout 0", "positive"),
     ],
@@ -146,3 +146,10 @@ def test_each_file_gets_the_helpers_beside_it(cli, tmp_path):
             "    return Family(horizon=1, actions=1, start=Child(), step=lambda *_: (REWARD, Exit))"
         )
     assert [cli("value", tmp_path / name / "x.py").out for name in "ab"] == ["1\n", "2\n"]
+
+
+def test_a_fault_of_our_own_does_not_pass_for_a_refutation(cli, monkeypatch):
+    monkeypatch.setattr("proofcheck.api.checking.Analysis", None)
+    reply = cli("check", "riverswim")
+    assert (reply.code, reply.out) == (70, "")
+    assert "internal error" in reply.err

@@ -33,7 +33,7 @@ def test_nothing_is_overwritten(cli, tmp_path, existing):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {existing: "mine"}
 
 
-@pytest.mark.parametrize("name", ["", "2fast", "a b", 'x"y', "proofcheck"])
+@pytest.mark.parametrize("name", ["", "2fast", "a b", 'x"y', "proofcheck", "random", "numpy"])
 def test_a_bad_name_is_refused(cli, tmp_path, name):
     assert cli("new", name).code == 2
     assert not list(tmp_path.iterdir())

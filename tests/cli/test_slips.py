@@ -1,0 +1,54 @@
+"""What people mistype, and the advice that they get."""
+
+from importlib.metadata import version
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def beside_a_draft(tmp_path, monkeypatch, cli):
+    monkeypatch.chdir(tmp_path)
+    cli("new", "draft")
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("", "decide a target's claims"),
+        ("check Tree", "Did you mean tree"),
+        ("check block_tree", "Did you mean block-tree"),
+        ("check draft", "Did you mean draft.py?"),
+        ("value FrozenLake-v1 H=3", "Did you mean gym:FrozenLake-v1?"),
+        ("check zzz", "one of: added-feature, "),
+        ("check draft.py:daft", "has no construction daft, only draft"),
+        ("check tree --H 64", "A parameter takes no dashes"),
+        ("run ladder genrl", "proofcheck run genrl ladder"),
+        ("run genrl ladder --sweep n", "--sweep n=10,100"),
+    ],
+)
+def test_a_slip_is_bad_input_with_advice(cli, command, advice):
+    reply = cli(*command.split())
+    assert (reply.code, reply.out) == (2, "")
+    assert advice in reply.err
+
+
+def test_a_command_without_parameters_does_not_suggest_one(cli):
+    reply = cli("list", "--all")
+    assert reply.code == 2
+    assert "H=64" not in reply.err
+
+
+def test_options_may_stand_between_the_pairs(cli):
+    reply = cli("value", "draft.py", "H=2", "--policy", "uniform", "prize=1")
+    assert (reply.code, reply.out) == (0, "1/4\n")
+
+
+def test_help_is_also_a_word(cli):
+    assert cli("help") == cli("--help")
+    assert cli("help", "check") == cli("check", "--help")
+    assert "--claim" in cli("help", "check").out
+
+
+def test_the_version_is_the_installed_one(cli):
+    reply = cli("--version")
+    assert (reply.code, reply.out) == (0, f"proofcheck {version('proofcheck')}\n")
