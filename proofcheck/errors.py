@@ -26,5 +26,6 @@ def import_extra(module: str, extra: str) -> ModuleType:
         return importlib.import_module(module)
     except ImportError as error:
         raise InputError(
-            f'this needs {module}, which is not installed. In a clone of proofcheck, run: pip install ".[{extra}]"'
+            f"this needs {module}, which is not installed. "
+            f'Run `pip install {module}`, or in a clone `pip install ".[{extra}]"`.'
         ) from error

@@ -35,7 +35,7 @@ def rational(value: Any, what: str = "a number") -> mpq:
         return mpq(int(value))
     raise InputError(
         f"{what} must be exact, but is the {type(value).__name__} {value!r}. "
-        "Write ratio(1, n) in place of 1 / n, and ratio(1, 10) in place of 0.1."
+        "Write ratio(1, n) in place of 1 / n, power(2, -n) for 2**-n, and ratio(1, 10) for 0.1."
     )
 
 

@@ -73,4 +73,14 @@ def carry_out(execute: Callable[[Namespace], Reply], arguments: Namespace) -> in
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except MemoryError:
+        print("proofcheck: out of memory. Use a smaller size.", file=sys.stderr)
+        return 2
+    except Exception as error:  # Python's own exit code, 1, would read as a refutation.
+        import traceback
+
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
+        print(f"proofcheck: internal error at {place}, please report it: {error!r}", file=sys.stderr)
+        return 70
     return reply.exit_code

@@ -31,7 +31,10 @@ def parse_statement(text: str, names: Mapping[str, Any]) -> Statement:
         known[name] = number.numerator if number.denominator == 1 else number
         return name
 
-    source = _NUMBER.sub(lift_number, text.strip()).translate({0x5E: "**", 0x2264: "<=", 0x2265: ">="})
+    source = re.sub(r"\b(quantity|condition)\.", "", text.strip())
+    if re.fullmatch(r"[a-z-]+", source):  # A claim's id, such as linear-mdp, names its condition.
+        source = source.replace("-", "_")
+    source = _NUMBER.sub(lift_number, source).translate({0x5E: "**", 0x2264: "<=", 0x2265: ">="})
     try:
         return _statement(ast.parse(source, mode="eval").body, known)
     except (SyntaxError, RecursionError, MemoryError, UnicodeError):

@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal, NoReturn
 
 from proofcheck.errors import InputError, LimitError
-from proofcheck.exact import Symbolic, is_exact, short_text
+from proofcheck.exact import Symbolic, is_exact, rational, short_text
 
 MAX_DEPTH = 150
 _PRECEDENCE = {"+": 1, "-": 1, "*": 2, "/": 2}
@@ -62,6 +62,9 @@ class Quantity(_NoTruthValue, Symbolic):
     def __neg__(self) -> "Quantity":
         return Arithmetic("-", 0, self)
 
+    def __abs__(self) -> NoReturn:
+        raise InputError("a claim has no abs. Write (q <= bound) & (-q <= bound) for abs(q) <= bound.")
+
     def __le__(self, other: Any) -> Statement:
         return Comparison("<=", self, other)
 
@@ -116,22 +119,27 @@ class Labelled(Quantity):
 
 
 @dataclass(frozen=True, eq=False)
-class Arithmetic(Quantity):
+class _Binary:
     operator: str
     left: Any
     right: Any
 
+    def __post_init__(self) -> None:
+        # Refused here, where the error can still name the author's line.
+        for side in (self.left, self.right):
+            if isinstance(side, float):
+                rational(side, "a number in a claim")
+
+
+@dataclass(frozen=True, eq=False)
+class Arithmetic(_Binary, Quantity):
     def __str__(self) -> str:
         rank = _PRECEDENCE[self.operator]
         return f"{_operand(self.left, rank)} {self.operator} {_operand(self.right, rank + 1)}"
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison(Statement):
-    operator: str
-    left: Any
-    right: Any
-
+class Comparison(_Binary, Statement):
     def __str__(self) -> str:
         return f"{_brief(self.left)} {self.operator} {_brief(self.right)}"
 

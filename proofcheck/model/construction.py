@@ -164,6 +164,8 @@ def construction(build: Callable[..., Any] | None = None, *, name: str = "", sou
         parameters = tuple(_parameter(each, function) for each in declared)
         return Construction(name or function.__name__.replace("_", "-"), source, function, parameters)
 
+    if build is not None and not callable(build):
+        raise InputError("@construction takes keywords only, as in @construction(source=...).")
     return declare(build) if build else declare
 
 

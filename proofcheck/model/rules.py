@@ -12,7 +12,7 @@ from gmpy2 import mpq
 from proofcheck.errors import InputError, LimitError
 from proofcheck.exact import ONE, ZERO, is_exact, rational
 from proofcheck.model.construction import Instance, refuse_long_horizon
-from proofcheck.model.language import Child, Exit, Goto, bounded, in_order
+from proofcheck.model.language import Child, Exit, Family, Goto, bounded, in_order
 from proofcheck.model.purity import Audit
 from proofcheck.model.spaces import size_of, space_of
 from proofcheck.model.states import ANY_LEVEL, State, child_of
@@ -49,15 +49,14 @@ class Rules:
 
     def __init__(self, instance: Instance) -> None:
         self.instance, self.family = instance, instance._family
-        horizon = self.family.horizon
-        self.discount = rational(self.family.discount, "the discount")
-        if not 0 <= self.discount <= 1:
-            raise InputError(f"the discount must lie between 0 and 1, but is {self.discount}.")
-        if not (horizon is None and self.discount < 1) and not (isinstance(horizon, int) and horizon >= 1):
-            raise InputError(f"the horizon must be an integer of at least 1, but is {horizon!r}.")
-        refuse_long_horizon(horizon)
-        self.secrets = space_of(self.family.secret, horizon, "secret")
-        self.members = space_of(self.family.members, horizon, "members")
+        try:
+            self.discount = _checked_discount(self.family)
+            self.secrets = space_of(self.family.secret, self.family.horizon, "secret")
+            self.members = space_of(self.family.members, self.family.horizon, "members")
+        except InputError as error:
+            if instance._construction is None:
+                raise
+            raise blame(error, instance._construction._build, instance.name) from None
         if instance._secret is not None:
             self.secrets = self.secrets.fix(self.secrets.parse(instance._secret, "secret"))
         self.nodes: list[Node] = []
@@ -212,10 +211,12 @@ class Rules:
     def _outcome(
         self, probability: mpq, reward: Any, destination: Any, name: Hashable, last: bool
     ) -> Outcome:
-        paid = rational(reward, "a reward")
         kind = type(destination)
         if kind is not Child and kind is not Goto and destination is not Exit:
-            raise InputError(f"{destination!r:.80} is no destination. Use Child(memory), Goto(name) or Exit.")
+            raise InputError(
+                f"{destination!r:.80} is no destination. Give the reward, then Child(memory), Goto(name) or Exit."
+            )
+        paid = rational(reward, "a reward")
         if last or destination is Exit:
             return Outcome(probability, paid, EXIT)
         if kind is Goto:
@@ -249,6 +250,17 @@ class Rules:
     @cached_property
     def _fixed_actions(self) -> Sequence[Hashable]:
         return _action_list(self.family.actions)
+
+
+def _checked_discount(family: Family) -> mpq:
+    horizon, discount = family.horizon, rational(family.discount, "the discount")
+    if not 0 <= discount <= 1:
+        raise InputError(f"the discount must lie between 0 and 1, but is {discount}.")
+    if not (horizon is None and discount < 1) and not (isinstance(horizon, int) and horizon >= 1):
+        advice = " Write H // 2 in place of H / 2." if isinstance(horizon, float) else ""
+        raise InputError(f"the horizon must be an integer of at least 1, but is {horizon!r}.{advice}")
+    refuse_long_horizon(horizon)
+    return discount
 
 
 def mean_reward(row: Row) -> mpq:

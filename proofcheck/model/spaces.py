@@ -114,6 +114,8 @@ class Space:
             matches: list[Hashable] = [int(given)] if text.isdecimal() and int(given) in self.letters else []
         else:
             matches = [item for item in self.letters if item == given or str(item) == str(given)]
+            tuples = (item for item in self.letters if isinstance(item, tuple))
+            matches += [item for item in tuples if ",".join(map(str, item)) == given]
         if not matches:
             some = ", ".join(map(str, self.letters[:6])) + (", ..." if self.alphabet_size > 6 else "")
             raise InputError(f"{what}={given} is not one of {some}.")

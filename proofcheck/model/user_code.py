@@ -31,14 +31,18 @@ def blame(
     error: BaseException, function: Callable[..., Any] | None, role: str, context: str = ""
 ) -> InputError:
     """Turn an exception inside the author's code into an error that names the author's line."""
-    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if is_user_file(frame.filename)]
+    stack = traceback.extract_tb(error.__traceback__)
+    # A dataclass's generated __init__ has the file name "<string>".
+    frames = [
+        f for f in stack if is_user_file(f.filename) and (f.filename, f.name) != ("<string>", "__init__")
+    ]
     if frames:
         place = f"{Path(frames[-1].filename).name}:{frames[-1].lineno}: "
     else:
         place = f"{place_of(function)}: " if function else ""
     where = f"\n  in {role} {context}" if context else ""
     if isinstance(error, InputError):
-        return type(error)(f"{place}{error}{where}")
+        return type(error)(f"{place}{str(error).removeprefix(place)}{where}")
     return InputError(f"{place}{role} raised {type(error).__name__}: {error}{where}")
 
 

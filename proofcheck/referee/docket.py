@@ -86,13 +86,17 @@ def gather(instance: Instance, given: Iterable[Claim | Statement | str] = ()) ->
     typed = {name: value for name, value in instance.parameters.items() if name != "secret"}
     numbers = {name: value for name, value in typed.items() if is_exact(value) or isinstance(value, Symbolic)}
     claims = [_parsed(claim, numbers) for claim in claims]
-    asked = [_parsed(claim, numbers) for claim in _asked(given)]
-    own = _reported(claims)
+    own, asked = _reported(claims), _asked(given)
+    # Text that is a claim's id asks for that claim to hold.
+    demanded = {c.id for c in asked if c.statement is c.id} & {claim.id for claim in claims}
+    claims = [replace(claim, expected="proved") if claim.id in demanded else claim for claim in claims]
+    asked = [_parsed(claim, numbers) for claim in asked if claim.id not in demanded]
     everything = [
         replace(c, statement=_resolved(c.statement, own)) for c in _by_id([*claims, *asked]).values()
     ]
     unchecked = tuple(entry for entry in entries.values() if isinstance(entry, NotChecked))
-    return Docket(tuple(everything), unchecked, _reported(everything) | own, frozenset(c.id for c in asked))
+    users = frozenset(demanded | {claim.id for claim in asked})
+    return Docket(tuple(everything), unchecked, _reported(everything) | own, users)
 
 
 def _resolved(expression: Any, reported: Mapping[str, Any]) -> Any:

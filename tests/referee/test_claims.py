@@ -92,6 +92,8 @@ def test_claims_that_read_alike_are_all_decided():
         ("value(uniform) == 1/6", "proved"),
         ("best_other_path_value > 1/3", "refuted"),
         ("linear_realizability", "proved"),
+        ("linear-realizability", "proved"),
+        ("quantity.xi_r <= 1/4", "refuted"),
     ],
 )
 def test_claims_as_text(text, name):
@@ -168,3 +170,9 @@ def test_a_parameter_cannot_pass_for_the_quantity_of_the_same_name():
 
     with pytest.raises(InputError, match="parameter or the measured quantity"):
         check(promised, claims=["xi_r <= 0"])
+
+
+def test_a_claims_id_demands_that_claim():
+    family = bandit([["2", "0"]])
+    assert check(family, claims=["nonnegative-rewards"]).exit_code == 0
+    assert check(family, claims=["returns-at-most-one"]).exit_code == 1
