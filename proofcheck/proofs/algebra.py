@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from proofcheck.engines.tracer.operators import truth_of
+from proofcheck.engines.tracer.operators import refuse, sort_of, truth_of
 from proofcheck.engines.tracer.variants import variants_of
 from proofcheck.errors import Undecided
 from proofcheck.lemmas.statement import Lemma
@@ -69,6 +69,8 @@ def _verdict(
 
 def _confirmed(session: Session, claim: str, function: Callable[..., bool]) -> Iterator[Step]:
     for variant in variants_of(session, construction(function), {}):
+        if sort_of(variant.result) != "Bool":  # A list of false conclusions would count as true.
+            refuse(f"the conclusion of {function.__name__}, which must be one truth value,", variant.result)
         conclusion = truth_of(variant.result)
         failing = session.model([*variant.assumptions, negation(conclusion)])
         if failing is not None:

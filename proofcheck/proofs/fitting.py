@@ -60,7 +60,7 @@ class Fitter:
             fits = (self._fit(mode, list(points.values()), tests, depth) for depth in range(_MOST_SPLITS + 1))
             fitted = next((each for each in fits if each is not None), None)
             if fitted is None:
-                raise NoProof("the value is not piecewise linear")
+                raise NoProof("the value is not piecewise linear; give its formula in Family(hints=...)")
             values[mode] = fitted
         return tuple(values)
 

@@ -28,12 +28,16 @@ def closed_form(prover: Prover, use: Use) -> Term | None:
     return None
 
 
-def formulas_of(provers: Sequence[Prover], readers: Sequence[Reader], docket: Docket) -> dict[str, Any]:
+def formulas_of(
+    provers: Sequence[Prover], readers: Sequence[Reader], dockets: Sequence[Docket]
+) -> dict[str, Any]:
     """Those that are the same in all variants. Arguments may differ from case to case, so such calls get none."""
     formulas = {}
-    for name, quantity in docket.reported.items():
-        call = quantity.inner if isinstance(quantity, Labelled) else quantity
-        if isinstance(call, BuiltIn) and not call.arguments:
+    for name in dockets[0].reported:
+        meanings = [docket.reported[name] for docket in dockets if name in docket.reported]
+        call, *others = (each.inner if isinstance(each, Labelled) else each for each in meanings)
+        is_plain = all(isinstance(x, BuiltIn) and not (x.arguments or x.options) for x in (call, *others))
+        if is_plain and all(other.name == call.name for other in others):
             found = map(partial(_formula, call), provers, readers)
             if (first := next(found)) is not None and all(other == first for other in found):
                 formulas[name] = first

@@ -92,7 +92,7 @@ def rule(
         parameters=named,
         claims=tuple(findings),
         not_checked=tuple(unchecked.values()),
-        formulas={} if is_faulty else formulas_of(provers, readers, dockets[0]),
+        formulas={} if is_faulty else formulas_of(provers, readers, dockets),
         notes=_notes(construction, free, conditions),
         _details={"free": free, "side_conditions": conditions},
     )
@@ -170,8 +170,20 @@ def _finding(cases: Sequence[Answer]) -> Finding:
         verdict = _refuted(cases, lead)
     else:
         verdict = Unknown(next(str(case.reason) for case in cases if case.reason), _SCOPE)
-    claim = lead.question.claim
-    return finding_of(replace(claim, statement=_wording(lead.prover).statement(claim.statement)), verdict)
+    finding = finding_of(lead.question.claim, verdict)
+    return replace(finding, statement=_stated(cases if isinstance(verdict, Proved) else [lead]))
+
+
+def _stated(cases: Iterable[Answer]) -> str:
+    """One case's statement need not hold in another."""
+    groups: dict[str, list[Answer]] = {}
+    for case in cases:
+        groups.setdefault(str(_wording(case.prover).statement(case.question.claim.statement)), []).append(
+            case
+        )
+    return "; ".join(
+        f"{text} where {_where(own)}" if len(groups) > 1 else text for text, own in groups.items()
+    )
 
 
 def _with_threshold(construction: Construction, finding: Finding, cases: Sequence[Answer]) -> Finding:

@@ -140,3 +140,5 @@ def test_a_lemma_with_a_false_step_is_unknown(tmp_path):
             return Lemma("it", left=abs, bound=abs, sizes={"H": 1, "states": 1, "actions": 1}, proofs={"it": [step]})
         """
     assert "the step step fails" in prove(write(tmp_path, source))["it"].verdict.reason
+    listing = source.replace("return gap + 2 <= t + 1", "return [gap + 2 <= t + 1]")
+    assert "one truth value" in prove(write(tmp_path, listing))["it"].verdict.reason

@@ -10,9 +10,10 @@ from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from proofcheck.engines.tracer import library, objects, operators
+from proofcheck.engines.tracer.effects import skipped
 from proofcheck.engines.tracer.operators import items_of, record_of, refuse, truth_of
 from proofcheck.engines.tracer.paths import Inexpressible, Opaque, Path, Untraceable
-from proofcheck.engines.tracer.scopes import Closure, Scope
+from proofcheck.engines.tracer.scopes import CACHED, Closure, Scope
 from proofcheck.engines.tracer.source import Definition, local_names
 from proofcheck.errors import InputError
 from proofcheck.model.claims import BuiltIn, Condition, Quantity, condition, quantity
@@ -43,7 +44,6 @@ _COMPARISONS = {
     **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
     **{ast.In: "in", ast.NotIn: "not in", ast.Is: "is", ast.IsNot: "is not"},
 }
-_CACHED = type(functools.cache(abs))
 _PYTHON_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
@@ -64,7 +64,7 @@ class Interpreter:
         if type(function) is functools.partial:
             arguments, keywords = [*function.args, *arguments], {**function.keywords, **keywords}
             return self._call(function.func, arguments, keywords, caller)
-        if type(function) is _CACHED:
+        if type(function) is CACHED:
             return self._call(function.__wrapped__, arguments, keywords, Scope("", {}))
         if isinstance(function, FunctionType) and is_user_file(function.__code__.co_filename):
             function = Closure.of(function)
@@ -119,10 +119,7 @@ class Interpreter:
             case ast.If(test, then, otherwise):
                 return self._run(then if self._holds(test, scope) else otherwise, scope)
             case ast.For(target, source, body, []):
-                source_value = self._iterable(source, scope)
-                if scope.owns(source_value):  # It might grow meanwhile.
-                    scope.own_lists = [each for each in scope.own_lists if each is not source_value]
-                for item in items_of(source_value):
+                for item in items_of(self._iterable(source, scope, stepwise=True)):
                     self._assign(target, item, scope)
                     if ended := self._run(body, scope):
                         return ended
@@ -133,7 +130,7 @@ class Interpreter:
             case ast.AnnAssign(ast.Name() as target, _, ast.expr() as source):
                 self._assign(target, self._value(source, scope), scope)
             case ast.AugAssign(ast.Name(name), ast.Add(), source) if type(scope.look_up(name)) is list:
-                objects.extend(scope.look_up(name), self._iterable(source, scope), scope)
+                objects.extend(scope.look_up(name), self._value(source, scope), scope)
             case ast.AugAssign(ast.Name(name), operation, source):
                 operands = scope.look_up(name), self._value(source, scope)
                 if type(operands[0]) is list:
@@ -202,7 +199,7 @@ class Interpreter:
         except Inexpressible as cause:
             if not self._lenient:
                 raise
-            return Opaque(cause)
+            return skipped(node, scope, cause)
 
     def _evaluate(self, node: ast.expr, scope: Scope) -> Any:
         place = self.path.place = f"{scope.file}:{node.lineno}"
@@ -299,11 +296,15 @@ class Interpreter:
             return functools.partial(int.bit_length, holder)
         if not (record_of(holder) or (isinstance(holder, Enum) and operators.is_atom(holder))):
             refuse(f".{name}", holder)
+        if name in getattr(holder, "_fields", ()) or name in getattr(holder, "__dataclass_fields__", ()):
+            return getattr(holder, name)
         found = vars(type(holder)).get(name)
-        if isinstance(found, property):
+        if type(found) is property:
             return self._call(found.fget, [holder], {}, scope)
-        if isinstance(found, FunctionType) and name != "_replace":
+        if isinstance(found, FunctionType) and not (name == "_replace" and isinstance(holder, tuple)):
             return functools.partial(found, holder)
+        if hasattr(found, "__get__") and type(found) not in (FunctionType, staticmethod):
+            refuse(f"the {type(found).__name__} .{name}")  # Python would run it on the symbols.
         return getattr(holder, name)
 
     def _spread(self, parts: Sequence[ast.expr], scope: Scope) -> list[Any]:
@@ -324,22 +325,32 @@ class Interpreter:
             named |= {keyword.arg: given} if keyword.arg else given
         return named
 
-    def _iterable(self, node: ast.expr, scope: Scope) -> Any:
-        """Evaluate something that is read at once, and so may be an iterator."""
+    def _iterable(self, node: ast.expr, scope: Scope, stepwise: bool = False) -> Any:
+        """Evaluate something that is read once, and so may be an iterator.
+
+        With `stepwise`, other code runs between its items, which must not tell that they were listed first.
+        """
         match node:
+            case ast.GeneratorExp() if stepwise:
+                refuse("a loop over a generator expression, unlike one over a list,")
             case ast.GeneratorExp(element, loops):
                 return [self._value(element, inner) for inner in self._loop(loops, scope)]
             case ast.Call(ast.Name(name), parts, keywords) if any(
                 scope.look_up(name) is f for f in library.ITERATORS
             ):
-                columns = [self._iterable(part, scope) for part in parts]
+                columns = [self._iterable(part, scope, stepwise) for part in parts]
                 return library.ITERATORS[scope.look_up(name)](*columns, **self._keywords(keywords, scope))
-        return self._value(node, scope)
+        listed = self._value(node, scope)
+        if stepwise:  # It might grow meanwhile.
+            scope.own_lists = [each for each in scope.own_lists if each is not listed]
+        return listed
 
     def _loop(
         self, loops: Sequence[ast.comprehension], scope: Scope, inner: Scope | None = None
     ) -> Iterator[Scope]:
-        source = self._iterable(loops[0].iter, inner or scope)
+        # No list can grow between the items here, but a generator's variables move on.
+        stepwise = any(isinstance(part, ast.GeneratorExp) for part in ast.walk(loops[0].iter))
+        source = self._iterable(loops[0].iter, inner or scope, stepwise)
         inner = inner or Scope(scope.file, {}, scope)
         for item in items_of(source):
             self._assign(loops[0].target, item, inner)

@@ -72,8 +72,10 @@ def fixed_text(path: Path, label: Any) -> str:
 
 
 def _canonical(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return tuple(map(_canonical, value))
+    """It uses no class's own `repr`, which may leave out a field."""
+    if record := record_of(value):
+        parts = tuple(map(_canonical, record.parts))
+        return parts if isinstance(value, tuple) else {record.kind: parts}
     return lifted(value).value if sort_of(value) else value
 
 

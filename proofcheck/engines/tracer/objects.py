@@ -13,12 +13,15 @@ from proofcheck.engines.tracer.operators import items_of, record_of, refuse
 from proofcheck.engines.tracer.paths import Inexpressible
 from proofcheck.engines.tracer.scopes import Scope
 from proofcheck.model.claims import Quantity
+from proofcheck.model.user_code import is_user_file
 
 
 def only_stores(function: Any) -> bool:
     """Whether a call just keeps its arguments, so that it may be given symbols."""
     if isinstance(function, MethodType):
-        return function.__func__ is Quantity.named or function.__name__ == "_replace"
+        return function.__func__ is Quantity.named or (
+            function.__name__ == "_replace" and not is_user_file(function.__code__.co_filename)
+        )
     if not isinstance(function, type) or issubclass(function, Enum):
         return False
     ours = function.__module__.startswith("proofcheck.model.") and dataclasses.is_dataclass(function)

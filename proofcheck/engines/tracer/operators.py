@@ -6,7 +6,7 @@ A term of the sort Int stands for an `int`, Real for a `Fraction`, and Bool for 
 import dataclasses
 import operator
 from collections.abc import Sequence
-from enum import Enum
+from enum import Enum, EnumType
 from fractions import Fraction
 from types import FunctionType
 from typing import Any, NamedTuple, NoReturn
@@ -15,6 +15,7 @@ from proofcheck.engines.tracer.paths import Inexpressible, Opaque, Path, Untrace
 from proofcheck.exact import fraction, rational
 from proofcheck.model.claims import Arithmetic, Both, Comparison, Quantity, Statement
 from proofcheck.model.language import Child, Goto
+from proofcheck.model.user_code import is_user_file
 from proofcheck.solvers.rewriting import is_constant, raised
 from proofcheck.solvers.terms import Term, all_of, any_of, if_else, negation, term
 
@@ -83,11 +84,20 @@ def is_plain_class(kind: type) -> bool:
         )
     else:
         fitting = kind.__bases__ == (tuple,) and hasattr(kind, "_fields")
-    special = [f for name, f in vars(kind).items() if name.endswith("__") and isinstance(f, FunctionType)]
-    own = f"{kind.__qualname__}."
-    return fitting and not any(
-        f.__code__.co_qualname.startswith(own) or "<lambda>" in f.__qualname__ for f in special
+    special = (each for name, each in vars(kind).items() if name.endswith("__") and "annotate" not in name)
+    methods = (getattr(each, "__func__", each) for each in special)
+    return fitting and type(kind) in (type, EnumType) and all(map(_is_generated, filter(callable, methods)))
+
+
+def _is_generated(method: Any) -> bool:
+    """Whether the standard library supplied it."""
+    if not isinstance(method, FunctionType):
+        return method in (object.__new__, object.__reduce_ex__)
+    code = method.__code__
+    is_compiled = code.co_filename == "<string>" and code.co_qualname.startswith(
+        ("__create_fn__", "<lambda>")
     )
+    return is_compiled or not is_user_file(code.co_filename)
 
 
 def record_of(value: Any) -> Record | None:
@@ -115,7 +125,9 @@ def truth_of(value: Any) -> Term:
 
 def items_of(value: Any) -> list[Any]:
     if isinstance(value, Span) or (type(value) is range and value[MAX_ITEMS:]):
-        raise Inexpressible(f"a loop needs a fixed length of at most {MAX_ITEMS}")
+        raise Inexpressible(
+            f"a loop needs a fixed length of at most {MAX_ITEMS} (give its parameters as NAME=VALUE)"
+        )
     if type(value) in (list, range, dict, str) or (isinstance(value, tuple) and record_of(value)):
         return list(value)
     refuse("a loop", value)

@@ -28,9 +28,13 @@ class Inexpressible(Untraceable):
 
 @dataclass(frozen=True, eq=False)
 class Opaque:
-    """An inexpressible value. It does no harm until something depends on it."""
+    """An inexpressible value. It does no harm until something depends on it.
+
+    `reaches` are the values that it might be, or hold.
+    """
 
     cause: Untraceable
+    reaches: tuple[Any, ...] = ()
 
 
 class Need(NamedTuple):

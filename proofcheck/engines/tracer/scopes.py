@@ -3,6 +3,7 @@
 import ast
 import builtins
 import contextlib
+import functools
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,6 +13,8 @@ from typing import Any
 
 from proofcheck.engines.tracer.paths import Untraceable
 from proofcheck.engines.tracer.source import Definition, definition_of
+
+CACHED = type(functools.cache(abs))
 
 
 @dataclass(eq=False)

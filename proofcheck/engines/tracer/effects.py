@@ -1,0 +1,157 @@
+"""Code that the tracer skips must change nothing that it reads later."""
+
+import ast
+import dataclasses
+import functools
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from types import FunctionType, ModuleType
+from typing import Any
+
+from proofcheck.engines.tracer import library
+from proofcheck.engines.tracer.operators import is_atom, is_plain_class, record_of
+from proofcheck.engines.tracer.paths import Opaque, Untraceable
+from proofcheck.engines.tracer.scopes import CACHED, Closure, Scope
+from proofcheck.model.user_code import is_user_file
+
+_MUTABLE = (list, dict, set)
+_CHANGING = {name for kind in _MUTABLE for name in dir(kind)} - {
+    *("copy", "count", "get", "index", "items", "keys", "values"),
+}
+_NEVER = (ast.Global, ast.Nonlocal, ast.Import, ast.ImportFrom)
+_PURE = (
+    *library.FUNCTIONS,
+    *library.ITERATORS,
+    *vars(math).values(),
+    math,
+    functools.partial,
+    functools.cache,
+)
+
+
+def skipped(node: ast.expr, scope: Scope, cause: Untraceable) -> Opaque:
+    """What stands for an expression that was not run to its end. Raises if the rest of it may have an effect."""
+    reached: dict[int, Any] = {}
+    codes: list[ast.AST] = [node]
+    pending = list(_named_in(node, scope))
+    while pending:
+        value = pending.pop()
+        if id(value) in reached:
+            continue
+        reached[id(value)] = value
+        if isinstance(value, Closure):
+            codes.append(value.definition)
+            pending += [*value.defaults, *value.keyword_defaults.values()]
+            pending += _named_in(value.definition, value.scope)
+        elif (parts := _parts(value)) is not None:
+            pending += parts
+        else:
+            raise _refusal(cause, f"uses {getattr(value, '__name__', type(value).__name__)}")
+    is_exposed = any(type(value) in _MUTABLE for value in reached.values())
+    for change in (change for code in codes for change in _changes(code, is_exposed)):
+        raise _refusal(cause, f"may change a value with `{ast.unparse(change)[:40]}`")
+    return Opaque(cause, tuple(reached.values()))
+
+
+def _refusal(cause: Untraceable, what: str) -> Untraceable:
+    error = Untraceable(f"{cause.args[0]}, and the code that depends on it {what}")
+    error.place = cause.place
+    return error
+
+
+def _running(node: ast.AST) -> Iterator[ast.AST]:
+    """The syntax inside, without annotations."""
+    yield node
+    annotations = getattr(node, "annotation", None), getattr(node, "returns", None)
+    for child in ast.iter_child_nodes(node):
+        yield from () if child in annotations else _running(child)
+
+
+def _named_in(code: ast.AST, scope: Scope) -> Iterator[Any]:
+    def value_of(node: ast.AST) -> Any:
+        match node:
+            case ast.Name(name):
+                try:
+                    return scope.look_up(name)
+                except Untraceable:
+                    return None
+            case ast.Attribute(holder, name) if type(module := value_of(holder)) is ModuleType:
+                return getattr(module, name, None)
+        return None
+
+    nodes = list(_running(code))
+    holders = [node.value for node in nodes if isinstance(node, ast.Attribute)]
+    for node in nodes:
+        value = value_of(node)
+        yield None if type(value) is ModuleType and node in holders else value
+
+
+def _parts(value: Any) -> list[Any] | None:
+    """All that a value gives access to. None if that is not known, or if it is `require`."""
+    if value is library.require:
+        return None
+    if type(value) in (type(None), bool, int, float, Fraction, range, str) or any(
+        value is each for each in _PURE
+    ):
+        return []
+    if isinstance(value, Opaque):
+        return list(value.reaches)
+    if type(value) in (*_MUTABLE, tuple, frozenset):
+        return [*value, *(value.values() if type(value) is dict else ())]
+    if type(value) is functools.partial:
+        return [value.func, *value.args, *value.keywords.values()]
+    if type(value) is CACHED:
+        return [value.__wrapped__]
+    if isinstance(value, property):
+        return [value.fget]
+    if isinstance(value, FunctionType) and is_user_file(value.__code__.co_filename):
+        return [Closure.of(value)]
+    is_definition = isinstance(value, type | FunctionType)
+    if (value if is_definition else type(value)).__module__.startswith("proofcheck.") and not (
+        isinstance(value, type) and is_plain_class(value)
+    ):
+        fields = dataclasses.fields(value) if dataclasses.is_dataclass(value) and not is_definition else ()
+        return [getattr(value, field.name) for field in fields]
+    if isinstance(value, type) and is_plain_class(value):
+        own = (each for name, each in vars(value).items() if not name.endswith("__"))
+        return [each for each in own if isinstance(each, FunctionType | property) and _is_authors(each)]
+    if record := record_of(value):
+        return [record.kind, *record.parts]
+    return [type(value), value.value] if is_atom(value) else None
+
+
+def _is_authors(method: Any) -> bool:
+    return isinstance(method, property) or is_user_file(method.__code__.co_filename)
+
+
+def _changes(code: ast.AST, is_exposed: bool) -> Iterator[ast.AST]:
+    """With `is_exposed`, the code can get at a list, dictionary or set that it did not make."""
+    nodes = list(_running(code))
+    fresh = _fresh_names(nodes)
+    for node in nodes:
+        match node:
+            case ast.Attribute(_, name, context) if name.endswith("__") or not isinstance(context, ast.Load):
+                yield node
+            case ast.Subscript(changed, _, ast.Store() | ast.Del()) | ast.AugAssign(changed):
+                yield from [node] if is_exposed and getattr(changed, "id", None) not in fresh else []
+            case ast.Attribute(changed, name) if name in _CHANGING:
+                yield from [node] if is_exposed and getattr(changed, "id", None) not in fresh else []
+            case _ if isinstance(node, _NEVER):
+                yield node
+
+
+def _fresh_names(nodes: list[ast.AST]) -> set[str]:
+    """The function's own names that hold only constants and lists made on the spot."""
+    harmless: list[ast.AST] = [node.target for node in nodes if isinstance(node, ast.AugAssign)]
+    own: set[str] = set()
+    for node in nodes:
+        match node:
+            case ast.Assign([ast.Name() as target], made) | ast.AnnAssign(ast.Name() as target, _, made):
+                if made is None or isinstance(made, ast.Constant | ast.List | ast.ListComp):
+                    harmless.append(target)
+                    is_own = isinstance(nodes[0], ast.FunctionDef) and node in nodes[0].body
+                    own |= {target.id} if is_own else set()
+    bound = [node for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)]
+    others = {node.id for node in bound if node not in harmless}
+    return own - others - {node.arg for node in nodes if isinstance(node, ast.arg)}
