@@ -8,13 +8,15 @@ from proofcheck.certificates.tabulating import text
 from proofcheck.checker.proofs import IN_LAWS, derive, file_names
 from proofcheck.checker.reading import CannotCheck, Rejected
 from proofcheck.checker.solver import find_solver
+from proofcheck.conditions.analysis import DEFAULT_SECONDS
 from proofcheck.engines.tracer.cases import Branch, Letters, SymbolicFamily
 from proofcheck.errors import Undecided
 from proofcheck.proofs.algebra import Step
 from proofcheck.proofs.evidence import Bound, Ground, Proof, Sets, Table
 from proofcheck.results import Result
-from proofcheck.solvers.rewriting import names_in
+from proofcheck.solvers.rewriting import names_in, value_at
 from proofcheck.solvers.terms import Term, subterms
+from proofcheck.solvers.z3_session import Session
 from proofcheck.verdicts import Proved, Refuted
 
 _NO_PROOF = "its verdict rests on a replayed instance or on a rule that has no certificate form"
@@ -136,6 +138,7 @@ def _claim(proof: Proof, family: int) -> dict[str, Any]:
         "id": proof.claim,
         "family": family,
         "region": _term(proof.region),
+        "example": _example(proof),
         "holds": proof.holds,
         "statement": _term(proof.statement, names),
         "quantities": [
@@ -151,6 +154,17 @@ def _claim(proof: Proof, family: int) -> dict[str, Any]:
         },
         "anchors": list(map(int, proof.anchors)),
     }
+
+
+def _example(proof: Proof) -> list[str]:
+    """Parameters within the claim's region. In an empty one, anything would hold and fail."""
+    family = proof.ground.family
+    found: Mapping[str, Any] | None = family.example
+    if not value_at(proof.region, family.example):
+        found = Session(DEFAULT_SECONDS).model([*family.assumptions, proof.region], [])
+    if found is None:
+        raise Undecided("no parameters lie in one of its regions")
+    return [text(value_at(each, found)) for each in family.parameters]
 
 
 def _policy(policy: Any) -> Any:

@@ -68,9 +68,13 @@ def read_setting(record: Any) -> tuple[list[Term], Term]:
     named = len({x.value for x in example if x.value.isidentifier() and x.sort != "Bool"})
     need(named == len(declared), "each parameter must be a number with a name of its own")
     assumed = all_of(read_term(each, example, "Bool") for each in listed(assumptions))
-    whole = all(x.sort == "Real" or value.denominator == 1 for x, value in example.items())
-    need(whole and substitute(assumed, example) is TRUE, "the example does not meet the assumptions")
+    need(is_met(assumed, example), "the example does not meet the assumptions")
     return list(example), assumed
+
+
+def is_met(condition: Term, example: Mapping[Term, Any]) -> bool:
+    whole = all(x.sort == "Real" or value.denominator == 1 for x, value in example.items())
+    return whole and substitute(condition, example) is TRUE
 
 
 class Family:

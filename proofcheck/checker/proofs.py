@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from .bounds import AVERAGES, Use, bound_holds
-from .family import Family, read_setting
+from .family import Family, is_met, read_setting
 from .induction import Ground, Obligation
 from .powers import without_powers
-from .reading import Rejected, fields, flag, listed, need, pick, quoted
+from .reading import Rejected, fields, flag, listed, need, numbers, pick, quoted
 from .solver import find_solver, script
 from .spine import realization_holds
 from .terms import FALSE, TRUE, Term, all_of, any_of, equal, implies, infix, negation, read_term, variable
@@ -77,14 +77,16 @@ def derive(body: Any) -> tuple[list[str], list[tuple[dict[str, Any], list[str]]]
 
 
 def _claim(ground: Ground, claim: Any) -> tuple[dict[str, Any], list[str]]:
-    label, which, where, holds, record, quantities, bounds, realization, anchors = fields(
-        claim, "id family region holds statement quantities bounds realization anchors"
+    label, which, where, example, holds, record, quantities, bounds, realization, anchors = fields(
+        claim, "id family region example holds statement quantities bounds realization anchors"
     )
     family, uses = ground.family, [_use(ground, i, each) for i, each in enumerate(listed(quantities))]
     region, statement = (
         family.read(where, "Bool"),
         family.read(record, "Bool", REALIZABLE, *(x.variable for x in uses)),
     )
+    inside = dict(zip(family.parameters, numbers(example), strict=True))
+    need(is_met(all_of([family.assumptions, region]), inside), "a claim's example lies outside its region")
     need(all(type(anchor) is int for anchor in listed(anchors)), "an anchor is no integer")
     obligations, known = list[Obligation](), [region, *_laws(family)]
     for bound in listed(bounds):

@@ -118,6 +118,15 @@ def test_the_smt_files_must_be_exactly_the_derived_ones(copy_of):
     assert "is missing" in proofcheck.verify(directory).reason
 
 
+def test_a_claim_about_no_parameters_is_rejected(copy_of):
+    path = copy_of("guess") / "certificate.json"
+    nowhere = ["<", ["*", "H", "p"], ["*", "2", "p"]]  # H is at least 2.
+    path.write_text(
+        json.dumps(changed(json.loads(path.read_text()), ("body", "claims", 0, "region"), nowhere))
+    )
+    assert "outside its region" in proofcheck.verify(path.parent).reason
+
+
 def test_z3_reads_the_smt_files_too():
     import z3
 
