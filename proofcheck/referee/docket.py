@@ -86,9 +86,11 @@ def gather(instance: Instance, given: Iterable[Claim | Statement | str] = ()) ->
     typed = {name: value for name, value in instance.parameters.items() if name != "secret"}
     numbers = {name: value for name, value in typed.items() if is_exact(value) or isinstance(value, Symbolic)}
     claims = [_parsed(claim, numbers) for claim in claims]
-    own, asked = _reported(claims), _asked(given)
+    own, asked = _reported(claims), list(_asked(given))
     # Text that is a claim's id asks for that claim to hold.
-    demanded = {c.id for c in asked if c.statement is c.id} & {claim.id for claim in claims}
+    demanded = {c.id for c in asked if isinstance(c.statement, str) and c.statement == c.id} & {
+        claim.id for claim in claims
+    }
     claims = [replace(claim, expected="proved") if claim.id in demanded else claim for claim in claims]
     asked = [_parsed(claim, numbers) for claim in asked if claim.id not in demanded]
     everything = [
