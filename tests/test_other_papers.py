@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import numpy
 import pytest
 
 from proofcheck import (
@@ -100,3 +101,8 @@ def test_guessing_in_the_waiting_tree_depends_on_the_secret():
     # Five steps pay. A guess makes the secret move with chance 1/16 at the first stage, and 1/64 at the last.
     lower, upper = check(waiting_tree).bounds["uniform_policy_value"]
     assert (lower, upper) == (Fraction(5, 2) + Fraction(1, 128), Fraction(5, 2) + Fraction(1, 32))
+
+
+def test_a_policy_may_be_an_array_of_actions():
+    assert value(two_states, H=2, secret=1, policy=numpy.array([1, 0])) == Fraction(3, 10)
+    assert value(two_states, H=2, secret=1, policy=numpy.array([0, 0])) == Fraction(1, 5)

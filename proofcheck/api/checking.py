@@ -83,6 +83,8 @@ def value(
 def value_range(
     instance: Instance, policy: Any, timeout: float, state: Any = None, level: int = 0, member: Any = None
 ) -> Spread:
+    if hasattr(policy, "tolist"):  # A numpy array of actions, as argmax gives.
+        policy = policy.tolist()
     plain = (policy, state, level, member) == (BEST, None, 0, None)
     if plain and instance._model is not None:
         from proofcheck.engines.explicit.tuned import model_optimum
