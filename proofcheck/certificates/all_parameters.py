@@ -38,7 +38,10 @@ def proofs_body(proofs: Sequence[Proof | Step], result: Result) -> tuple[Any, di
             for script in _scripts(encoded(own)).values():
                 if solve and (answer := solve(script)) != "unsat":
                     purpose = script.splitlines()[0].rpartition(": ")[2]
-                    raise Undecided(f"cvc5 answers {answer} to an obligation ({purpose})")
+                    raise Undecided(
+                        f"cvc5 answers {answer} to an obligation ({purpose}). That refutes nothing: "
+                        "its effort is fixed, and it is told only some facts about powers and quotients"
+                    )
             kept += own
         except (Undecided, Rejected, RecursionError) as reason:
             left_out[finding.id] = str(reason)

@@ -50,19 +50,19 @@ def without_powers(formula: Term, anchors: Sequence[int]) -> Term:
 
 
 def _multiples(powers: Sequence[Power], expander: Expander) -> dict[Term, tuple[Term, Term]]:
-    """b^(e + k) is b^k b^e, for a small k >= 0, unless b is 0. Each power is defined by the lowest of its kind."""
+    """b^(e + k) is b^k b^e, for a small k >= 0, unless b is 0 and e < 0. Each is defined by the lowest of its kind."""
     found = {}
     for x, base, m in powers:
         alike = [
-            (y, expander.term(expander.expanded(m - n)))
+            (y, n, expander.term(expander.expanded(m - n)))
             for y, b, n in powers
             if not expander.expanded(base - b)
         ]
-        steps, y = max(
-            ((k.value, y) for y, k in alike if k.is_constant and k.value <= 8), key=lambda pair: pair[0]
+        steps, y, n = max(
+            ((k.value, y, n) for y, n, k in alike if k.is_constant and k.value <= 8), key=lambda each: each[0]
         )
         if y is not x:
-            found[x] = negation(equal(base, 0)), reduce(Term.__mul__, [base] * steps, y)
+            found[x] = any_of([negation(equal(base, 0)), n >= 0]), reduce(Term.__mul__, [base] * steps, y)
     return found
 
 

@@ -17,7 +17,7 @@ ATTEMPTS = (
     {"rlimit-per": "100000", "nl-ext-tplanes": "true", "decision": "justification"},
     {"rlimit-per": "500000"},
 )
-_ALWAYS = {"nl-cov": "false", "tlimit-per": "60000"}
+_ALWAYS = {"nl-cov": "false", "tlimit-per": "300000"}
 Options = tuple[tuple[str, str], ...]
 
 
@@ -69,8 +69,8 @@ def find_solver() -> Callable[[str], str]:
     ask = _ask_module if importlib.util.find_spec("cvc5") else _ask_program if shutil.which("cvc5") else None
     if ask is None:
         raise CannotCheck(
-            "claims about all parameters need cvc5. Run `pip install cvc5` (and leave out -S), or put the program "
-            "cvc5 on the PATH. The obligations are the directory's .smt2 files: any solver must find each unsat."
+            "claims about all parameters need cvc5. Run `pip install cvc5` (which `python -S` would not see), or put "
+            "the program on the PATH. The obligations are the directory's .smt2 files: any solver must find each unsat."
         )
 
     def answer(text: str) -> str:

@@ -36,8 +36,8 @@ def formulas_of(
     for name in dockets[0].reported:
         meanings = [docket.reported[name] for docket in dockets if name in docket.reported]
         call, *others = (each.inner if isinstance(each, Labelled) else each for each in meanings)
-        is_plain = all(isinstance(x, BuiltIn) and not (x.arguments or x.options) for x in (call, *others))
-        if is_plain and all(other.name == call.name for other in others):
+        is_one = all(isinstance(other, BuiltIn) and str(other) == str(call) for other in others)
+        if is_one and isinstance(call, BuiltIn) and not call.arguments:
             found = map(partial(_formula, call), provers, readers)
             if (first := next(found)) is not None and all(other == first for other in found):
                 formulas[name] = first

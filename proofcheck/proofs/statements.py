@@ -154,6 +154,12 @@ class Reader:
                 return self.use(part).variable
             case Opaque(cause):
                 raise NoProof(str(cause))
+        for base, exponent in (each.arguments for each in applications([lifted(part)], "pow")):
+            loses_divisor = base.operator == "/" or exponent.value == 0  # as `raised` rewrites it
+            if loses_divisor and not self._trace.session.implies(
+                self._trace.variant.assumptions, divisors_are_nonzero(base)
+            ):
+                raise NoProof("the base of a power in the claim may divide by zero")
         return rewrite(lifted(part), self._with_plain_powers)
 
     def _quotient(self, top: Term, divisor: Term) -> Term:

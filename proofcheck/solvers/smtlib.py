@@ -20,7 +20,7 @@ def script(assertions: Sequence[Term]) -> Script:
     uses = Counter(id(argument) for each in terms for argument in each.arguments)
     variables: dict[str, tuple[str, str]] = {}
     texts: dict[int, str] = {}
-    definitions = []
+    definitions: list[str] = []
     for each in terms:
         if each.operator == "variable":
             text, sort = variables.setdefault(each.value, (f"x{len(variables)}", each.sort))

@@ -12,6 +12,7 @@ from proofcheck.solvers.terms import Term, all_of, negation, term
 from proofcheck.solvers.z3_solver import Model, _milliseconds, _replayed, find_model
 
 _QUICK_EFFORT, _FULL_EFFORT = 300_000, 10_000_000
+_BACKSTOP = 10  # z3's clock is the wall's, which runs on while other programs have the processor.
 _MOST_ANCHORS, _LARGEST_ANCHOR = 8, 4096
 
 
@@ -89,12 +90,12 @@ class Session:
         if time.process_time() > self._deadline:
             raise GaveUp(f"the search took more than {self._allowed:g} s; raise --timeout")
         solver = z3.SimpleSolver(ctx=self._context)
-        solver.set(rlimit=_QUICK_EFFORT, timeout=_milliseconds(self._allowed))
+        solver.set(rlimit=_QUICK_EFFORT, timeout=_milliseconds(_BACKSTOP * self._allowed))
         solver.from_string(printed.text)
         answer = solver.check()
         if answer == z3.unknown:
             try:
-                return find_model([whole], self._allowed, _FULL_EFFORT)
+                return find_model([whole], _BACKSTOP * self._allowed, _FULL_EFFORT)
             except Undecided as reason:
                 raise GaveUp(str(reason)) from None
         return None if answer == z3.unsat else _replayed(solver.model(), printed, [whole])

@@ -50,3 +50,11 @@ def test_a_formula_that_is_true_at_a_point_is_never_unsat_there():
 def test_powers_keep_their_recurrence():
     broken = all_of([X > 0, apply("pow", X, M + 1) / X < apply("pow", X, M)])
     assert find_solver()(script("a test", without_powers(broken, []))) == "unsat"
+
+
+@pytest.mark.parametrize(("least", "answer"), [(0, "unsat"), (-1, "sat")])
+def test_the_recurrence_of_a_power_covers_the_base_0_only_from_the_exponent_0_on(least, answer):
+    # With x = 0 and n = -1, the left side is 1 and the right side is 0.
+    recurrence = equal(apply("pow", X, N + 1), X * apply("pow", X, N))
+    failure = all_of([term(least) <= N, negation(recurrence)])
+    assert find_solver()(script("a test", without_powers(failure, ()))) == answer

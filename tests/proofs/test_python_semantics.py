@@ -119,3 +119,11 @@ def test_a_statement_that_differs_by_case_is_given_for_each(tmp_path):
         tmp_path, "", "bound = 5 if H == 5 else 0", "int(H == 5)", "quantity.optimal_value <= bound"
     )
     assert "optimal_value <= 5 where H == 5; optimal_value <= 0 where" in prove(path)["it"].statement
+
+
+@pytest.mark.parametrize("exponent", ["0", "(-H)"])
+def test_a_power_does_not_hide_a_division_by_zero(tmp_path, exponent):
+    defined, undefined = (f"xi_r <= (1/{divisor})^{exponent}" for divisor in ("H", "(H - 1)"))
+    result = prove(family(tmp_path), claims=[defined, undefined], timeout=2)
+    assert isinstance(result[defined].verdict, Proved)
+    assert isinstance(result[undefined].verdict, Unknown)
