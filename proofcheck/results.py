@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from proofcheck.exact import fraction, full_text, jsonable
 from proofcheck.model.claims import NotChecked
@@ -11,6 +11,7 @@ from proofcheck.model.construction import parameter_text
 from proofcheck.verdicts import Proved, Refuted, Spread, Unknown, Verdict
 
 JSON_FORMAT = 1
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,7 +92,7 @@ class Result:
         return 3 if any(f.expected and isinstance(f.verdict, Unknown) for f in self.claims) else 0
 
     def __getitem__(self, claim_id: str) -> Finding:
-        return {finding.id: finding for finding in self.claims}[claim_id]
+        return _look_up({finding.id: finding for finding in self.claims}, claim_id)
 
     def to_json(self) -> dict[str, Any]:
         numbers = self._numbers.items()
@@ -130,7 +131,7 @@ class Run:
     notes: tuple[str, ...] = ()
 
     def __getitem__(self, name: str) -> Any:
-        return self.figures[name]
+        return _look_up(self.figures, name)
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -150,6 +151,12 @@ class Run:
         from proofcheck.notebook import run_html
 
         return run_html(self)
+
+
+def _look_up(entries: Mapping[str, T], name: str) -> T:
+    if name not in entries:
+        raise KeyError(f"{name} is not one of {', '.join(entries)}")
+    return entries[name]
 
 
 def _heading(target: str, parameters: Mapping[str, Any]) -> dict[str, Any]:

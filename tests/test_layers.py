@@ -54,9 +54,12 @@ def faults(path):
             yield name
         if name[0] != "proofcheck":
             continue
-        if len(name) < 2 or name[1] not in RANK or RANK[name[1]] > RANK[own[1]]:
-            yield name
-        elif own[1] == name[1] == "engines" and name[2] not in (own[2], "interface"):
+        if (
+            len(name) < 2
+            or name[1] not in RANK
+            or RANK[name[1]] > RANK[own[1]]
+            or (own[1] == name[1] == "engines" and name[2] not in (own[2], "interface"))
+        ):
             yield name
 
 

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 from proofcheck.checker.reading import MAX_DIGITS
 from proofcheck.conditions.analysis import Analysis
-from proofcheck.engines.compressed.values import _PathNeeded, _Unread
 from proofcheck.errors import LimitError, Undecided
 from proofcheck.exact import full_text
 from proofcheck.model.listing import Layer, Listing, list_family
-from proofcheck.model.policies import ValueQuery
+from proofcheck.model.policies import PathNeeded, UnreadState, ValueQuery
 from proofcheck.model.rules import EXIT, Row
 from proofcheck.model.states import State
 from proofcheck.model.tables import Level, Tables, tabulate
@@ -104,7 +103,7 @@ class Model:
         self._looks.clear()
         try:
             levels = [plans.add(plan(h)) for h in range(rules.horizon)]
-        except _PathNeeded:
+        except PathNeeded:
             levels = []
         if self._looks:
             raise Undecided("a policy that reads the path has a certificate form only with --engine explicit")
@@ -122,7 +121,7 @@ class Model:
             level = source.levels[h]
             for node, actions in level.actions.items():
                 name, _, fresh = rules.nodes[node]
-                seen = _Unread(name, self._looks) if fresh else State(name)
+                seen = UnreadState(name, self._looks) if fresh else State(name)
                 yield _Place(node, seen, actions, level.secrets, [(node, m) for m in level.members])
             return
         layer, letters = source.layers[h], [rules.members.letter(member, h) for member in source.members]

@@ -130,7 +130,7 @@ def _read(source: Any, options: dict[str, Any], horizon: int | None) -> Reading:
 
         return read_arrays(source, _drops_zero_rows(options))
     raise InputError(
-        f"a {type(source).__name__} is no target. Give a name, a file, a construction, "
+        f"{source!r:.60} is no target. Give a name, a file, a function with @construction above it, "
         "a Gymnasium environment, the pair (P, R), or a list of models."
     )
 

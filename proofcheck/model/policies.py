@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 from gmpy2 import mpq
 
@@ -59,6 +59,24 @@ class ValueQuery:
         return self.where is None or rules.call(
             self.where, "where", (rules.level(h), rules.nodes[node].memory), _truth
         )
+
+
+class PathNeeded(BaseException):
+    """Not an `Exception`, so that a policy's own `except Exception` lets it through."""
+
+
+class UnreadState:
+    """Stands for all fresh states below one name, until a policy looks at more than the name."""
+
+    def __init__(self, name: Hashable, looks: list[bool]) -> None:
+        self.name, self._looks = name, looks
+
+    def _look(self, *_: Any) -> NoReturn:
+        self._looks.append(True)
+        raise PathNeeded
+
+    __getattr__ = __eq__ = __ne__ = __hash__ = __repr__ = __iter__ = __len__ = __getitem__ = _look
+    __class__ = property(_look)
 
 
 def no_admitted_policy() -> InputError:

@@ -1,8 +1,6 @@
 """An instance's functions, called one case at a time, with every answer checked."""
 
-import dataclasses
 from collections.abc import Callable, Hashable, Sequence
-from enum import Enum
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -10,19 +8,18 @@ from typing import Any, NamedTuple, TypeVar
 from gmpy2 import mpq
 
 from proofcheck.errors import InputError, LimitError
-from proofcheck.exact import ONE, ZERO, is_exact, rational
-from proofcheck.model.construction import Instance, refuse_long_horizon
-from proofcheck.model.language import Child, Exit, Family, Goto, bounded, in_order
+from proofcheck.exact import ONE, ZERO, rational
+from proofcheck.model.construction import Instance
+from proofcheck.model.language import Child, Exit, Goto, bounded
 from proofcheck.model.purity import Audit
-from proofcheck.model.spaces import size_of, space_of
+from proofcheck.model.spaces import space_of
 from proofcheck.model.states import ANY_LEVEL, State, child_of
+from proofcheck.model.supplied import action_list, checked_discount, feature_vector, types_of
 from proofcheck.model.user_code import blame, return_line
 
 EXIT = -1
 _ALWAYS_REPEATED, _THEN_EVERY, _MOST_REPEATED = 2_000, 13, 50_000
-_LAZY_ACTIONS_FROM = 10_000  # The simulators only index so long a sequence.
 _MOST_CONVERTED = 20_000
-_SIMPLE = frozenset({type(None), bool, int, str})
 T = TypeVar("T")
 
 
@@ -50,7 +47,7 @@ class Rules:
     def __init__(self, instance: Instance) -> None:
         self.instance, self.family = instance, instance._family
         try:
-            self.discount = _checked_discount(self.family)
+            self.discount = checked_discount(self.family)
             self.secrets = space_of(self.family.secret, self.family.horizon, "secret")
             self.members = space_of(self.family.members, self.family.horizon, "members")
         except InputError as error:
@@ -94,7 +91,7 @@ class Rules:
     def actions(self, h: int, node: int) -> Sequence[Hashable]:
         declared = self.family.actions
         if callable(declared):
-            return self.call(declared, "actions", (self.level(h), self.nodes[node].name), _action_list)
+            return self.call(declared, "actions", (self.level(h), self.nodes[node].name), action_list)
         return self._fixed_actions
 
     def outcomes(self, h: int, node: int, action: Hashable, secret: Hashable, member: Hashable) -> Row:
@@ -112,7 +109,7 @@ class Rules:
             raise InputError(
                 "this needs listed features: Family(features=function), or phi_ columns in a CSV."
             )
-        return self.call(self.family.features, "features", (h, state, action), _vector)
+        return self.call(self.family.features, "features", (h, state, action), feature_vector)
 
     def next_state(self, state: State, action: Hashable, outcome: Outcome) -> State | None:
         """The true state that an outcome leads to. For an outcome of `start`, pass State() and None."""
@@ -128,7 +125,7 @@ class Rules:
         return outcome.target
 
     def named(self, name: Hashable) -> int:
-        types = _types(name)
+        types = types_of(name)
         if name is None or self._name_types.setdefault(name, types) != types:
             raise InputError(f"Goto({name!r}): a name must not be None, nor equal a name of another type.")
         return self._number(Node(name, name, False), types)
@@ -199,7 +196,7 @@ class Rules:
             return self.row(given, name, last)
         key: Hashable = (id(given), name, last)
         if len(given) == 2 and type(given[0]) in (int, Fraction) and type(child := given[1]) is Child:
-            kinds = (_types(child.memory), child.label is None or _types(child.label))
+            kinds = (types_of(child.memory), child.label is None or types_of(child.label))
             key = (given[0].as_integer_ratio(), child.memory, child.label, kinds, name, last)
         if known := self._converted.get(key):
             return known[1]
@@ -221,9 +218,9 @@ class Rules:
             return Outcome(probability, paid, EXIT)
         if kind is Goto:
             return Outcome(probability, paid, self.named(destination.name))
-        _types(destination.label)
+        types_of(destination.label)
         node = Node(name, destination.memory, True)
-        return Outcome(probability, paid, self._number(node, _types(node.memory)), destination.label)
+        return Outcome(probability, paid, self._number(node, types_of(node.memory)), destination.label)
 
     def _number(self, node: Node, types: Hashable) -> int:
         number = self._numbers.setdefault((node, types), len(self.nodes))
@@ -249,18 +246,7 @@ class Rules:
 
     @cached_property
     def _fixed_actions(self) -> Sequence[Hashable]:
-        return _action_list(self.family.actions)
-
-
-def _checked_discount(family: Family) -> mpq:
-    horizon, discount = family.horizon, rational(family.discount, "the discount")
-    if not 0 <= discount <= 1:
-        raise InputError(f"the discount must lie between 0 and 1, but is {discount}.")
-    if not (horizon is None and discount < 1) and not (isinstance(horizon, int) and horizon >= 1):
-        advice = " Write H // 2 in place of H / 2." if isinstance(horizon, float) else ""
-        raise InputError(f"the horizon must be an integer of at least 1, but is {horizon!r}.{advice}")
-    refuse_long_horizon(horizon)
-    return discount
+        return action_list(self.family.actions)
 
 
 def mean_reward(row: Row) -> mpq:
@@ -274,51 +260,6 @@ def distribution_fault(row: Row) -> dict[str, mpq] | None:
     lowest = min((outcome.probability for outcome in row), default=ZERO)
     total = sum((outcome.probability for outcome in row), ZERO)
     return {"probability": lowest} if lowest < 0 else {"sum": total} if total != 1 else None
-
-
-def _action_list(given: Any) -> Sequence[Hashable]:
-    if isinstance(given, int) and given >= 0:
-        return range(given)
-    if isinstance(given, range):
-        return given
-    if not isinstance(given, Sequence) or isinstance(given, str):
-        raise InputError(f"actions must be a count or a list, not {given!r:.80}.")
-    if not isinstance(given, list | tuple) and size_of(given) > _LAZY_ACTIONS_FROM:
-        return given
-    _types(tuple(given))
-    distinct = set(given)
-    if len(distinct) != len(given) or None in given:
-        raise InputError(f"actions must differ from each other and from None, but are {given!r:.80}.")
-    if pair := next((a for a in given if isinstance(a, tuple) and len(a) == 2 and a[0] in distinct), None):
-        raise InputError(
-            f"in a path, the action {pair!r} would read as the action {pair[0]!r} with a label. Rename one."
-        )
-    return tuple(given)
-
-
-def _vector(given: Any) -> tuple[mpq, ...]:
-    return tuple(rational(entry, "a feature") for entry in in_order(given, "a feature vector"))
-
-
-def _types(value: Any) -> Hashable:
-    """Tell apart values that compare equal, such as 1 and True, or two kinds of named tuple."""
-    kind: Any = type(value)
-    if kind in _SIMPLE:
-        return kind
-    if isinstance(value, tuple):
-        kinds = tuple(map(type, value))
-        return (kind, kinds if _SIMPLE.issuperset(kinds) else tuple(map(_types, value)))
-    if isinstance(value, Enum) or is_exact(value):
-        return kind
-    if kind is frozenset:
-        return frozenset((item, _types(item)) for item in value)
-    if dataclasses.is_dataclass(value) and kind.__dataclass_params__.frozen:
-        fields = tuple(getattr(value, field.name) for field in dataclasses.fields(value))
-        return (kind, fields, _types(fields))
-    raise InputError(
-        f"the {kind.__name__} {value!r:.60} cannot be part of a memory, name, label or action. "
-        "Use integers, ratios, Booleans, strings and tuples of them, such as a NamedTuple."
-    )
 
 
 def _at(arguments: tuple[Any, ...]) -> str:

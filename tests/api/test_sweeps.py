@@ -131,7 +131,7 @@ def test_a_bad_point_is_refused_before_any_work(calls):
 @pytest.mark.parametrize(
     ("words", "cause"),
     [
-        ("--sweep n", "NAME=VALUE"),
+        ("--sweep n", "a name with its values"),
         ("--sweep n=1,x", "not a number"),
         ("n=3 --sweep n=1,2", "both fixed and swept"),
         ("--sweep n=1,0 --jobs 2", "at n=0"),

@@ -2,7 +2,7 @@
 
 import itertools
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any, NoReturn, cast
+from typing import Any, cast
 
 from gmpy2 import mpq
 
@@ -18,7 +18,7 @@ from proofcheck.engines.compressed.layered import (
 )
 from proofcheck.engines.compressed.words import member_fact, secret_fact
 from proofcheck.exact import ONE, ZERO
-from proofcheck.model.policies import ValueQuery, no_admitted_policy, no_such_state
+from proofcheck.model.policies import PathNeeded, UnreadState, ValueQuery, no_admitted_policy, no_such_state
 from proofcheck.model.rules import EXIT, Outcome, Row, mean_reward
 from proofcheck.model.states import State, spell
 from proofcheck.model.tables import Level, Tables
@@ -70,24 +70,6 @@ def _range(
     return Spread(ends[0], ends[-1])
 
 
-class _PathNeeded(BaseException):
-    """Not an `Exception`, so that a policy's own `except Exception` lets it through."""
-
-
-class _Unread:
-    """Stands for all fresh states below one name, until a policy looks at more than the name."""
-
-    def __init__(self, name: Hashable, looks: list[bool]) -> None:
-        self.name, self._looks = name, looks
-
-    def _look(self, *_: Any) -> NoReturn:
-        self._looks.append(True)
-        raise _PathNeeded
-
-    __getattr__ = __eq__ = __ne__ = __hash__ = __repr__ = __iter__ = __len__ = __getitem__ = _look
-    __class__ = property(_look)
-
-
 class Valuation:
     """One `ValueQuery`. Members are averaged letter by letter; secrets are searched for both extremes."""
 
@@ -104,7 +86,7 @@ class Valuation:
             blind = self._range(self._unroll([(None, node) for *_, node in self._starts], self._policy_moves))
             if not self._looks:
                 return blind
-        except _PathNeeded:
+        except PathNeeded:
             pass
         return self._range(self._unroll([start[1:] for start in self._starts], self._policy_moves))
 
@@ -213,7 +195,7 @@ class Valuation:
         if not actions:
             return
         name, _, fresh = rules.nodes[node]
-        seen = state or (_Unread(name, self._looks) if fresh else State(name))
+        seen = state or (UnreadState(name, self._looks) if fresh else State(name))
         reward, masses = ZERO, dict[Hashable, mpq]()
         for chance, position in query.choose(rules, h, seen, actions, level.secrets[s]):
             weight, action = chance / len(letters), actions[position]
