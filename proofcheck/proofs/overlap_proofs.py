@@ -17,6 +17,7 @@ from proofcheck.exact import rational
 from proofcheck.model.claims import Claim, Condition, NotChecked
 from proofcheck.model.construction import Construction, Instance
 from proofcheck.model.rules import Rules
+from proofcheck.proofs.claim_sources import require_fixed_statement
 from proofcheck.referee.docket import authored
 from proofcheck.referee.hearing import finding_of
 from proofcheck.referee.judge import Judge
@@ -43,6 +44,7 @@ def prove_overlaps(
         try:
             _require_unchanged_parameters(construction, instance, given)
             _require_same_statement(instance, neighbours, claim_id, statement)
+            require_fixed_statement(construction, claim_id, _fixed(construction, given))
             if free:
                 _require_domain(construction, given, limit)
         except Undecided as reason:
@@ -100,6 +102,10 @@ def _is_general(entry: Claim | NotChecked) -> bool:
     )
 
 
+def _fixed(construction: Construction, given: Mapping[str, Any]) -> set[str]:
+    return {p.name for p in construction._parameters if p.kind == "choice" or p.name in given}
+
+
 def _has_bound(statement: Condition) -> bool:
     return bool(statement.arguments) or "bound" in dict(statement.options)
 
@@ -149,8 +155,7 @@ def _require_unchanged_parameters(
 ) -> None:
     """One instance's functions stand for all only if the source hands them the parameters as they are."""
     passed = keywords_of(instance._family).keys() - {"overlap", "scaled"}
-    fixed = {p.name for p in construction._parameters if p.kind == "choice" or p.name in given}
-    if loose := passed - fixed - ({"H", "gamma"} & instance.parameters.keys()):
+    if loose := passed - _fixed(construction, given) - ({"H", "gamma"} & instance.parameters.keys()):
         raise Undecided(f"only H and gamma can stay free in step and features. Give {min(loose)}=")
     try:
         (builder,) = ast.parse(textwrap.dedent(inspect.getsource(construction._build.__code__))).body
