@@ -9,10 +9,10 @@ from proofcheck.solvers.powers import without_powers
 from proofcheck.solvers.rewriting import applications, is_constant, value_at
 from proofcheck.solvers.smtlib import Script, script
 from proofcheck.solvers.terms import Term, all_of, negation, term
-from proofcheck.solvers.z3_solver import Model, _milliseconds, _replayed, find_model
+from proofcheck.solvers.z3_solver import Model, _milliseconds, _pass_on_interrupt, _replayed, find_model
 
 _QUICK_EFFORT, _FULL_EFFORT = 300_000, 10_000_000
-_BACKSTOP = 10  # z3's clock is the wall's, which runs on while other programs have the processor.
+_FAIR_SHARE, _MOST_STRETCH = 0.75, 20
 _MOST_ANCHORS, _LARGEST_ANCHOR = 8, 4096
 
 
@@ -90,12 +90,23 @@ class Session:
         if time.process_time() > self._deadline:
             raise GaveUp(f"the search took more than {self._allowed:g} s; raise --timeout")
         solver = z3.SimpleSolver(ctx=self._context)
-        solver.set(rlimit=_QUICK_EFFORT, timeout=_milliseconds(_BACKSTOP * self._allowed))
+        solver.set(rlimit=_QUICK_EFFORT, timeout=_milliseconds(self._allowed))
         solver.from_string(printed.text)
         answer = solver.check()
         if answer == z3.unknown:
-            try:
-                return find_model([whole], _BACKSTOP * self._allowed, _FULL_EFFORT)
-            except Undecided as reason:
-                raise GaveUp(str(reason)) from None
+            _pass_on_interrupt(solver)
+            return self._solve_fully(whole)
         return None if answer == z3.unsat else _replayed(solver.model(), printed, [whole])
+
+    def _solve_fully(self, whole: Term) -> Model | None:
+        """z3's clock is the wall's. Where other programs took the processor meanwhile, it gets a longer try."""
+        seconds = self._allowed
+        while True:
+            began, worked = time.monotonic(), time.process_time()
+            try:
+                return find_model([whole], seconds, _FULL_EFFORT)
+            except Undecided as reason:
+                elapsed, used = time.monotonic() - began, time.process_time() - worked
+                if elapsed < seconds or used >= _FAIR_SHARE * self._allowed:
+                    raise GaveUp(str(reason)) from None
+                seconds = elapsed * min(self._allowed / max(used, 1e-3), _MOST_STRETCH)

@@ -27,6 +27,7 @@ def find_model(assertions: Iterable[Any], seconds: float = 60, effort: int = DEF
     if answer == z3.unsat:
         return None
     if answer != z3.sat:
+        _pass_on_interrupt(solver)
         raise Undecided(f"z3 gave up ({solver.reason_unknown()})")
     return _replayed(solver.model(), printed, terms)
 
@@ -55,6 +56,12 @@ def minimise(assertions: Iterable[Any], objectives: Sequence[Term], seconds: flo
     if answer != z3.sat:
         raise Undecided(f"z3 gave up ({optimiser.reason_unknown()})")
     return _replayed(optimiser.model(), printed, terms)
+
+
+def _pass_on_interrupt(solver: Any) -> None:
+    """z3 catches Ctrl-C itself, and only answers `unknown`."""
+    if "keyboard" in solver.reason_unknown():
+        raise KeyboardInterrupt
 
 
 def _milliseconds(seconds: float) -> int:
