@@ -14,7 +14,7 @@ from typing import Any
 
 MAX_CPU_SECONDS = 100
 MAX_BYTES = 12 * 2**30  # of address space, which decision diagrams reserve far ahead of use
-_REPEAT_FOR_SECONDS, _MOST_REPEATS = 1, 5
+_REPEAT_FOR_SECONDS, _MOST_REPEATS = 4, 5
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ def _run(folder: Path, arguments: Sequence[object]) -> Measured:
     # Bytecode is kept, as in any installation, but outside the checkout.
     environment = {
         **os.environ,
+        "OPENBLAS_NUM_THREADS": "1",  # An idle second thread spins after numpy's import, and would be counted.
         "PYTHONDONTWRITEBYTECODE": "",
         "PYTHONPYCACHEPREFIX": str(folder / "bytecode"),
     }

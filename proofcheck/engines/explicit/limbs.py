@@ -39,13 +39,13 @@ def induct_in_limbs(
 
 class _Arrays:
     def __init__(self, table: "Table") -> None:
-        self._rewards, self._weights, self._targets, self._row_starts, self._state_starts = (
+        self._rewards, self._weights, self._targets, self._row_lasts, self._state_starts = (
             np.array(each, dtype=np.int64)
             for each in (
                 table.rewards,
                 table.weights,
                 table.targets,
-                [0, *table.row_ends[:-1]],
+                [end - 1 for end in table.row_ends],
                 [0, *table.state_ends[:-1]],
             )
         )
@@ -57,7 +57,10 @@ class _Arrays:
         for k in range(limbs):
             limb = self._rewards * (scale >> bits * k & mask)
             if k < len(following):
-                limb += np.add.reduceat(following[k][self._targets] * self._weights, self._row_starts)
+                # The running sums may wrap around, but their differences fit, so those are exact.
+                running = np.cumsum(following[k].take(self._targets) * self._weights).take(self._row_lasts)
+                limb += running
+                limb[1:] -= running[:-1]
             if worths:
                 limb += worths[-1] >> bits
                 worths[-1] &= mask
@@ -70,7 +73,7 @@ class _Arrays:
         for limb in reversed(worths):
             contenders = np.where(best, limb, _LOWEST)
             largest = np.maximum.reduceat(contenders, self._state_starts)
-            best = contenders == largest[self._owners]
+            best = contenders == largest.take(self._owners)
             maxima.append(np.append(largest, 0))
         return maxima[::-1], best
 
