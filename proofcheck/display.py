@@ -12,6 +12,11 @@ _WIDTH = 110
 _MOST_THETAS = 6
 
 
+def printable(text: str) -> str:
+    """One line, with control characters spelled out."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
 def brief(value: Any, width: int = 72) -> str:
     """Any fact on one line. `--json` has it in full."""
     if isinstance(value, bool) or value is None:
@@ -25,7 +30,7 @@ def brief(value: Any, width: int = 72) -> str:
     elif type(value) in (list, tuple):
         text = f"[{', '.join(map(_nested, value[:40]))}]"
     else:
-        text = "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(value))
+        text = printable(str(value))
     return text if len(text) <= width else f"{text[: width - 13]}...{text[-10:]}"
 
 

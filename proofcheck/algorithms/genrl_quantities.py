@@ -33,8 +33,7 @@ class _Setting:
             raise InputError("oracle=search is only sampled. Use it with `proofcheck run genrl`.")
         if analysis.family.horizon is None:
             raise Undecided("this does not apply: GenRL needs a finite horizon. Give H=.")
-        if analysis.invalid_distribution():
-            raise Undecided("the model is no MDP: see valid-distributions")
+        analysis.require_mdp()
         try:
             self.moves = worlds_of(analysis).moves
         except NotApplicable as reason:

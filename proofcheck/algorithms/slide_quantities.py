@@ -83,8 +83,7 @@ def _models(analysis: Analysis) -> list[tuple[Witness, OpenLoop]]:
             raise LimitError(
                 f"this goes through secrets and members in turn, at most {MAX_MODELS:,}. Fix secret=."
             )
-        if analysis.invalid_distribution():
-            raise Undecided("the model is no MDP: see valid-distributions")
+        analysis.require_mdp()
         drawn = (
             Environment(analysis.instance, s, m) for s, _ in secrets.choices() for m, _ in members.choices()
         )

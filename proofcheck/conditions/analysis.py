@@ -17,6 +17,7 @@ from proofcheck.verdicts import Bracket, Spread, Witness
 
 ENGINES = ("auto", "explicit", "compressed")
 DEFAULT_SECONDS = 30.0
+_NO_MDP = "the model is no MDP: see valid-distributions"
 T = TypeVar("T")
 
 
@@ -81,6 +82,10 @@ class Analysis:
     def invalid_distribution(self) -> Witness | None:
         return next(self.by_each_engine(self._fault))
 
+    def require_mdp(self) -> None:
+        if self.invalid_distribution():
+            raise Undecided(_NO_MDP)
+
     def by_each_engine(self, compute: Callable[[str], T]) -> Iterator[T]:
         """`compute(kind)` for each engine that can answer. If none can, raise the first one's reason."""
         refusals: list[Exception] = []
@@ -130,4 +135,4 @@ class Analysis:
 
     def _require_valid(self, kind: str) -> None:
         if self._fault(kind):
-            raise Undecided("the model is no MDP: see valid-distributions")
+            raise Undecided(_NO_MDP)

@@ -139,8 +139,7 @@ def _blind(analysis: Analysis) -> Blind:
 
 
 def _answers(analysis: Analysis) -> Answers:
-    if analysis.invalid_distribution():
-        raise Undecided("the model is no MDP: see valid-distributions")
+    analysis.require_mdp()
     return analysis.once("answers", lambda: Answers(analysis))
 
 

@@ -31,7 +31,7 @@ def check_lemma(
 ) -> Result:
     if not seconds > 0:
         raise InputError(f"the time-out must be a positive number of seconds, not {seconds}.")
-    lemmas = list(_with_related(lemma))
+    lemmas = list(with_related(lemma))
     problems = [(problems_of(each, each.sizes), problems_of(each, each.larger)) for each in lemmas]
     findings: list[Finding] = []
     numbers: dict[str, Spread | None] = {}
@@ -61,7 +61,7 @@ def check_lemma(
     )
 
 
-def _with_related(lemma: Any) -> Iterator[Lemma]:
+def with_related(lemma: Any) -> Iterator[Lemma]:
     if not isinstance(lemma, Lemma) or not isinstance(lemma.id, str):
         raise InputError(f"{lemma!r:.60} is no Lemma with a text as its id.")
     if lemma.expected not in ("proved", "refuted", None):
@@ -74,7 +74,7 @@ def _with_related(lemma: Any) -> Iterator[Lemma]:
         raise InputError(f"lemma {lemma.id}: example must be a Family, not {lemma.example!r:.60}.")
     yield lemma
     for related in in_order(lemma.related, f"lemma {lemma.id}: related"):
-        yield from _with_related(related)
+        yield from with_related(related)
 
 
 def _rule(exhausted: Sequence[Problem], larger: Sequence[Problem], seconds: float) -> _Ruling:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from proofcheck.engines.tracer.operators import refuse, sort_of, truth_of
 from proofcheck.engines.tracer.variants import variants_of
 from proofcheck.errors import Undecided
-from proofcheck.lemmas.statement import Lemma
+from proofcheck.lemmas.ruling import with_related
 from proofcheck.model.claims import NotChecked
 from proofcheck.model.construction import Instance, construction
 from proofcheck.results import Finding, Result
@@ -30,7 +30,7 @@ class Step(NamedTuple):
 
 def prove_lemma(instance: Instance, seconds: float) -> tuple[Result, list[Step]]:
     session, findings, unchecked, steps = Session(seconds), [], [], []
-    lemmas = list(_with_related(instance._subject))
+    lemmas = list(with_related(instance._subject))
     proofs = {claim: functions for lemma in lemmas for claim, functions in lemma.proofs.items()}
     built_in = instance._construction is not None and instance._construction._built_in
     for lemma in lemmas:
@@ -44,12 +44,6 @@ def prove_lemma(instance: Instance, seconds: float) -> tuple[Result, list[Step]]
     return Result(
         target=instance.name, parameters={}, claims=tuple(findings), not_checked=tuple(unchecked)
     ), steps
-
-
-def _with_related(lemma: Lemma) -> Iterator[Lemma]:
-    yield lemma
-    for related in lemma.related:
-        yield from _with_related(related)
 
 
 def _verdict(

@@ -9,7 +9,7 @@ from proofcheck.solvers.powers import without_powers
 from proofcheck.solvers.rewriting import applications, is_constant, value_at
 from proofcheck.solvers.smtlib import Script, script
 from proofcheck.solvers.terms import Term, all_of, negation, term
-from proofcheck.solvers.z3_solver import Model, _milliseconds, _pass_on_interrupt, _replayed, find_model
+from proofcheck.solvers.z3_solver import Model, find_model, milliseconds, model_of, pass_on_interrupt
 
 _QUICK_EFFORT, _FULL_EFFORT = 300_000, 10_000_000
 _FAIR_SHARE, _MOST_STRETCH = 0.75, 20
@@ -90,13 +90,13 @@ class Session:
         if time.process_time() > self._deadline:
             raise GaveUp(f"the search took more than {self._allowed:g} s; raise --timeout")
         solver = z3.SimpleSolver(ctx=self._context)
-        solver.set(rlimit=_QUICK_EFFORT, timeout=_milliseconds(self._allowed))
+        solver.set(rlimit=_QUICK_EFFORT, timeout=milliseconds(self._allowed))
         solver.from_string(printed.text)
         answer = solver.check()
         if answer == z3.unknown:
-            _pass_on_interrupt(solver)
+            pass_on_interrupt(solver)
             return self._solve_fully(whole)
-        return None if answer == z3.unsat else _replayed(solver.model(), printed, [whole])
+        return model_of(answer, solver, printed, [whole])
 
     def _solve_fully(self, whole: Term) -> Model | None:
         """z3's clock is the wall's. Where other programs took the processor meanwhile, it gets a longer try."""

@@ -21,15 +21,9 @@ def find_model(assertions: Iterable[Any], seconds: float = 60, effort: int = DEF
     terms = [term(assertion) for assertion in assertions]
     printed, context = script(terms), z3.Context()
     solver = z3.Solver(ctx=context)
-    solver.set(rlimit=effort, timeout=_milliseconds(seconds))
+    solver.set(rlimit=effort, timeout=milliseconds(seconds))
     solver.from_string(printed.text)
-    answer = solver.check()
-    if answer == z3.unsat:
-        return None
-    if answer != z3.sat:
-        _pass_on_interrupt(solver)
-        raise Undecided(f"z3 gave up ({solver.reason_unknown()})")
-    return _replayed(solver.model(), printed, terms)
+    return model_of(solver.check(), solver, printed, terms)
 
 
 def minimise(assertions: Iterable[Any], objectives: Sequence[Term], seconds: float = 60) -> Model | None:
@@ -46,25 +40,32 @@ def minimise(assertions: Iterable[Any], objectives: Sequence[Term], seconds: flo
     ]
     printed, context = script(terms), z3.Context()
     optimiser = z3.Optimize(ctx=context)
-    optimiser.set(timeout=_milliseconds(seconds))
+    optimiser.set(timeout=milliseconds(seconds))
     optimiser.from_string(printed.text)
     for goal in goals:
         optimiser.minimize(z3.Real(printed.variables[goal.value][0], context))
-    answer = optimiser.check()
+    return model_of(optimiser.check(), optimiser, printed, terms)
+
+
+def model_of(answer: Any, solver: Any, printed: Script, assertions: Sequence[Term]) -> Model | None:
+    """Read z3's answer: only `unsat` gives None, and only a model that replays is returned."""
+    import z3
+
     if answer == z3.unsat:
         return None
     if answer != z3.sat:
-        raise Undecided(f"z3 gave up ({optimiser.reason_unknown()})")
-    return _replayed(optimiser.model(), printed, terms)
+        pass_on_interrupt(solver)
+        raise Undecided(f"z3 gave up ({solver.reason_unknown()})")
+    return _replayed(solver.model(), printed, assertions)
 
 
-def _pass_on_interrupt(solver: Any) -> None:
+def pass_on_interrupt(solver: Any) -> None:
     """z3 catches Ctrl-C itself, and only answers `unknown`."""
     if "keyboard" in solver.reason_unknown():
         raise KeyboardInterrupt
 
 
-def _milliseconds(seconds: float) -> int:
+def milliseconds(seconds: float) -> int:
     return max(1, int(min(seconds, 10**6) * 1000))
 
 

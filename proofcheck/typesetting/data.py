@@ -4,7 +4,8 @@ import csv
 import io
 from typing import Any
 
-from proofcheck.typesetting.tables import Cell, Table, printable
+from proofcheck.display import printable
+from proofcheck.typesetting.tables import Cell, Table
 
 _SPREADSHEET_FORMULA = ("=", "+", "-", "@")
 

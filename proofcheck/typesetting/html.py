@@ -4,8 +4,9 @@ from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
 
+from proofcheck.display import printable
 from proofcheck.typesetting.mathematics import Math
-from proofcheck.typesetting.tables import Cell, Chapter, Picture, Table, printable
+from proofcheck.typesetting.tables import Cell, Chapter, Picture, Table
 
 # Scoped, since a notebook shares its page with other output.
 TABLE_STYLE = """

@@ -5,7 +5,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from proofcheck.typesetting.tables import Cell, Chapter, Picture, Table, printable
+from proofcheck.display import printable
+from proofcheck.typesetting.tables import Cell, Chapter, Picture, Table
 
 _TEXT = {
     **{special: f"\\{special}" for special in "&%$#{}"},

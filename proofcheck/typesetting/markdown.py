@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from proofcheck.display import printable
 from proofcheck.typesetting.mathematics import Math
-from proofcheck.typesetting.tables import Cell, Chapter, Picture, Table, printable
+from proofcheck.typesetting.tables import Cell, Chapter, Picture, Table
 
 _MARKUP = re.compile(r"[\\`*_\[\]|~$#]")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})

@@ -6,6 +6,7 @@ from enum import Enum
 from itertools import pairwise
 from typing import Any
 
+from proofcheck.display import printable
 from proofcheck.exact import is_exact
 from proofcheck.typesetting.mathematics import Math, number
 
@@ -44,11 +45,6 @@ class Cell:
 def cell(*parts: Any, evidence: Evidence | None = None, locked: str | None = "", tone: str = "") -> Cell:
     """A cell of texts, numbers and `Math`."""
     return Cell(tuple(map(_part, parts)), evidence, locked, tone)
-
-
-def printable(text: str) -> str:
-    """One line, with control characters spelled out."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
 
 
 def _part(given: Any) -> str | Math:

@@ -8,7 +8,7 @@ from proofcheck.errors import Undecided
 from proofcheck.solvers import z3_session
 from proofcheck.solvers.terms import variable
 from proofcheck.solvers.z3_session import GaveUp, Session
-from proofcheck.solvers.z3_solver import _pass_on_interrupt
+from proofcheck.solvers.z3_solver import pass_on_interrupt
 
 
 @pytest.mark.parametrize(("share", "tries"), [(1, [10]), (0.25, [10, 40])])
@@ -29,4 +29,4 @@ def test_a_query_is_tried_again_only_if_load_cut_it_short(monkeypatch, share, tr
 
 def test_an_interrupt_is_no_verdict():
     with pytest.raises(KeyboardInterrupt):
-        _pass_on_interrupt(SimpleNamespace(reason_unknown=lambda: "interrupted from keyboard"))
+        pass_on_interrupt(SimpleNamespace(reason_unknown=lambda: "interrupted from keyboard"))
