@@ -3,6 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from proofcheck.cli.shell import Reply, add_json, add_target, add_timeout, read_pairs
+from proofcheck.errors import InputError
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -18,11 +19,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(arguments: Namespace) -> Reply:
     from proofcheck.api.proving import prove
 
+    pairs = read_pairs(arguments.pairs)
+    if clashing := sorted(pairs.keys() & {"claims", "certificate", "timeout"}):
+        raise InputError(
+            f"prove takes no parameter called {clashing[0]}. Write --{clashing[0].rstrip('s')} for the option."
+        )
     result = prove(
         arguments.target,
         claims=arguments.claim,
         certificate=arguments.certificate,
         timeout=arguments.timeout,
-        **read_pairs(arguments.pairs),
+        **pairs,
     )
     return Reply(result, result.exit_code)

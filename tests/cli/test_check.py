@@ -97,6 +97,7 @@ def test_a_broken_tree_is_caught_by_the_right_claim(cli, tmp_path, old, new, cau
         ("check trie", "Did you mean tree?"),
         ("check missing.py", "no file"),
         ("check tree --timeout 0", "positive"),
+        ("prove tree timeout=3", "--timeout"),
     ],
 )
 def test_bad_input_names_the_cause(cli, words, message):
